@@ -1,0 +1,1 @@
+"""Multiple Imputation Ensembles, replicated on real R and real Weka."""

@@ -1,0 +1,1 @@
+"""The Table type, readers, writers and downloads."""

@@ -1,0 +1,1 @@
+"""Missingness, imputers, learners, ensembles and dissimilarity."""

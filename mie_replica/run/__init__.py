@@ -1,0 +1,1 @@
+"""Tasks, the result store and executors. Knows no study."""

@@ -1,0 +1,1 @@
+"""Each study as data: its tables, grid, protocol, published numbers and claims."""

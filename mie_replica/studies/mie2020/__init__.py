@@ -1,0 +1,1 @@
+"""Aleryani, Wang and de la Iglesia (2020), Multiple Imputation Ensembles."""

@@ -1,0 +1,1 @@
+"""The locked R, Java and Weka, and their installer."""
