@@ -1,0 +1,53 @@
+"""R, embedded through rpy2, with the functions in r/ loaded."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from mie_replica import toolchain
+from mie_replica.data.table import Floats, Table
+from mie_replica.errors import MethodError
+from mie_replica.toolchain.paths import sources
+
+
+@cache
+def start() -> Any:
+    toolchain.activate()
+    from rpy2 import rinterface
+    from rpy2.rinterface_lib import callbacks, embedded
+
+    # Warnings and errors come back as values; all else that the packages print is chatter.
+    callbacks.consolewrite_print = callbacks.consolewrite_warnerror = lambda text: None
+    embedded.set_initoptions(("mie", "--quiet", "--vanilla", "--no-echo"))
+    rinterface.initr(interactive=False)
+    for path in sorted(sources("r").glob("*.R")):
+        rinterface.baseenv["source"](str(path))
+    return rinterface
+
+
+def versions() -> dict[str, str]:
+    describe = start().globalenv.find("packageDescription")
+    packages = {"R": "base"} | {name: name for name in ("mice", "Amelia", "missForest", "randomForest", "ranger")}
+    return {part: describe(package, fields="Version")[0] for part, package in packages.items()}
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def impute(function: str, table: Table, seed: int, **settings: str | float) -> tuple[Floats, list[str]]:
+    """The table's values as one of r/'s functions completes them, and the warnings that it gave."""
+    r = start()
+    cells, warnings, error = r.globalenv["run_imputer"](
+        r.globalenv[function],
+        r.FloatSexpVector.from_memoryview(memoryview(table.values.ravel(order="F").data)),
+        r.BoolSexpVector([column.nominal for column in table.columns]),
+        seed,
+        **settings,
+    )
+    if cells is r.NULL:
+        raise MethodError(one_line(error[0]))
+    values = np.array(cells.memoryview()).reshape(table.values.shape, order="F")
+    # R's NA is a NaN with a payload of its own.
+    return np.where(np.isnan(values), np.nan, values), [one_line(warning) for warning in warnings]

@@ -1,0 +1,9 @@
+"""The imputers. Each call gives one completed copy."""
+
+from mie_replica.methods.imputers.amelia import Amelia
+from mie_replica.methods.imputers.base import Imputed, Imputer
+from mie_replica.methods.imputers.mice import Mice
+from mie_replica.methods.imputers.missforest import MissForest
+from mie_replica.methods.imputers.simple import HotDeck, MeanOrMode
+
+__all__ = ["Amelia", "HotDeck", "Imputed", "Imputer", "MeanOrMode", "Mice", "MissForest"]

@@ -1,0 +1,28 @@
+"""Keeps the columns that no package can model away from it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from mie_replica.data.table import Table
+from mie_replica.methods.imputers.base import Imputed
+from mie_replica.methods.imputers.simple import fill_simply
+
+
+def on_varying_columns(table: Table, impute: Callable[[Table], Imputed]) -> Imputed:
+    varies = np.fmax.reduce(table.values) > np.fmin.reduce(table.values)
+    notes = () if varies.all() else (f"constant columns set aside: {np.sum(~varies)}",)
+    if varies.sum() < 2 or not table.gaps[:, varies].any():
+        return Imputed(table.values, notes)
+    imputed = impute(table.select(np.flatnonzero(varies).tolist()))
+    values = table.values.copy()
+    values[:, varies] = imputed.values
+    return Imputed(values, notes + imputed.notes)
+
+
+def without_leftovers(table: Table, imputed: Imputed) -> Imputed:
+    left = np.isnan(imputed.values)
+    if not left.any():
+        return imputed
+    values = np.where(left, fill_simply(table), imputed.values)
+    return Imputed(values, (*imputed.notes, f"cells filled by mean or mode: {np.sum(left & ~np.isnan(values))}"))

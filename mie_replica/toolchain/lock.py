@@ -1,0 +1,45 @@
+"""The exact builds that every result rests on."""
+
+import hashlib
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any, Final
+
+LOCK_FILE = Path(__file__).with_name("lock.json")
+CHANNEL = "conda-forge"
+SUBDIRS: Final = ("linux-64", "noarch")
+OLDEST_GLIBC = "2.17"
+
+CONDA_NAMES = {
+    "R": "r-base",
+    "mice": "r-mice",
+    "Amelia": "r-amelia",
+    "missForest": "r-missforest",
+    "randomForest": "r-randomforest",
+    "ranger": "r-ranger",
+    "OpenBLAS": "libopenblas",
+    "Java": "openjdk",
+}
+
+
+@cache
+def locked() -> dict[str, Any]:
+    lock: dict[str, Any] = json.loads(LOCK_FILE.read_bytes())
+    return lock
+
+
+@cache
+def versions() -> dict[str, str]:
+    """The locked version of each part that can decide a result."""
+    conda = {part: locked()["conda"][name]["version"].replace("_", "-") for part, name in CONDA_NAMES.items()}
+    return conda | {"Weka": locked()["weka"]["version"], "rpy2": locked()["rpy2"]["version"]}
+
+
+def digest(*contents: bytes) -> str:
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()[:12]
+
+
+@cache
+def lock_id() -> str:
+    return digest(LOCK_FILE.read_bytes())
