@@ -1,6 +1,7 @@
 """R, embedded through rpy2, with the functions in r/ loaded."""
 
 from functools import cache
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,8 @@ def start() -> Any:
 def versions() -> dict[str, str]:
     describe = start().globalenv.find("packageDescription")
     packages = {"R": "base"} | {name: name for name in ("mice", "Amelia", "missForest", "randomForest", "ranger")}
-    return {part: describe(package, fields="Version")[0] for part, package in packages.items()}
+    found = {part: describe(package, fields="Version")[0] for part, package in packages.items()}
+    return found | {"rpy2": version("rpy2")}
 
 
 def one_line(text: str) -> str:
