@@ -1,0 +1,65 @@
+# Chained equations with the same result as mice_stock(). mice rebuilds the design matrix from a formula for every
+# column in every iteration; here it is built once, and only the imputed cells change.
+
+mice_tuned <- function(frame, method, iterations) {
+  skipped <- skipped_columns(frame)
+  used <- which(is.na(skipped))
+  if (length(used) < 2 || !has_tuned_draw(frame, method)) {
+    return(mice_stock(frame, method, iterations))
+  }
+  chain <- run_chain(as.list(frame)[used], TUNED_DRAWS[[method]], iterations)
+  report_events(c(skipped[-used], chain$events))
+  frame[used] <- chain$columns
+  frame
+}
+
+# Why mice leaves each column out: "constant", "collinear", or NA where it does not.
+skipped_columns <- function(frame) {
+  variances <- vapply(frame, function(column) var(as.numeric(column), na.rm = TRUE), 0)
+  varies <- !is.na(variances) & variances >= 1000 * .Machine$double.eps
+  collinear <- if (sum(varies) > 1) mice:::find.collinear(frame[varies])
+  ifelse(varies, ifelse(names(frame) %in% collinear, "collinear", NA), "constant")
+}
+
+# A column's share of the design matrix: itself, or an indicator for each level but the first.
+design_block <- function(values, levels) {
+  if (levels == 0) values else as.numeric(values == rep(2:levels, each = length(values)))
+}
+
+run_chain <- function(columns, draw, iterations) {
+  # mice's routines search their callers for these three, and write their log to the first two.
+  state <- list(it = 0, im = 0, dep = "", meth = "", log = FALSE)
+  loggedEvents <- NULL
+  printFlag <- FALSE
+
+  levels <- vapply(columns, nlevels, 0L)
+  values <- lapply(columns, as.numeric)
+  gaps <- lapply(values, function(y) which(is.na(y)))
+  targets <- which(lengths(gaps) > 0)
+  for (j in targets) values[[j]][gaps[[j]]] <- mice::mice.impute.sample(values[[j]], !is.na(values[[j]]))
+
+  owner <- c(0, rep(seq_along(columns), pmax(levels - 1, 1)))
+  design <- cbind(1, matrix(unlist(Map(design_block, values, levels), use.names = FALSE), ncol = length(owner) - 1))
+  events <- character()
+  for (j in targets) if (nrow(design) - length(gaps[[j]]) <= sum(owner != j)) events <- c(events, "few_rows")
+
+  for (j in rep(targets, iterations)) {
+    missing <- gaps[[j]]
+    y <- values[[j]][-missing]
+    predictors <- which(owner != j)
+    x <- design[-missing, predictors, drop = FALSE]
+    screened <- screen_predictors(x, y)
+    if (!all(screened$keep)) {
+      predictors <- predictors[screened$keep]
+      x <- x[, screened$keep, drop = FALSE]
+    }
+    drawn <- draw(y, x, design[missing, predictors, drop = FALSE], missing)
+    values[[j]][missing] <- drawn
+    design[missing, owner == j] <- design_block(drawn, levels[j])
+    for (event in c(screened$event, if (state$log) event_kinds(loggedEvents))) events[length(events) + 1] <- event
+    state$log <- FALSE
+  }
+
+  for (j in targets) columns[[j]][] <- if (levels[j] == 0) values[[j]] else levels(columns[[j]])[values[[j]]]
+  list(columns = columns, events = events)
+}
