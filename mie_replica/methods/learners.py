@@ -12,6 +12,7 @@ from mie_replica.methods.attempt import Attempt
 class Learner:
     """A class and its options, as Weka's command line takes them."""
 
+    name: str
     classname: str
     options: tuple[str, ...] = ()
 
@@ -25,13 +26,14 @@ class Learner:
         return weka.fit(self.classname, self.options, train)
 
 
-LEARNERS = {
-    "J48": Learner("weka.classifiers.trees.J48"),
-    "NB": Learner("weka.classifiers.bayes.NaiveBayes"),
-    "PART": Learner("weka.classifiers.rules.PART"),
-    "SMO": Learner("weka.classifiers.functions.SMO"),
-    "RF": Learner("weka.classifiers.trees.RandomForest"),
-    "LR": Learner("weka.classifiers.functions.Logistic"),
-    "TAN": Learner("weka.classifiers.bayes.BayesNet", ("-Q", "weka.classifiers.bayes.net.search.local.TAN")),
-    "SVM": Learner("weka.classifiers.functions.SMO", ("-K", "weka.classifiers.functions.supportVector.RBFKernel")),
-}
+_LEARNERS = (
+    Learner("J48", "weka.classifiers.trees.J48"),
+    Learner("NB", "weka.classifiers.bayes.NaiveBayes"),
+    Learner("PART", "weka.classifiers.rules.PART"),
+    Learner("SMO", "weka.classifiers.functions.SMO"),
+    Learner("RF", "weka.classifiers.trees.RandomForest"),
+    Learner("LR", "weka.classifiers.functions.Logistic"),
+    Learner("TAN", "weka.classifiers.bayes.BayesNet", ("-Q", "weka.classifiers.bayes.net.search.local.TAN")),
+    Learner("SVM", "weka.classifiers.functions.SMO", ("-K", "weka.classifiers.functions.supportVector.RBFKernel")),
+)
+LEARNERS = {learner.name: learner for learner in _LEARNERS}

@@ -8,10 +8,12 @@ from typing import Any
 import pandas as pd
 
 from mie_replica.errors import InputError
+from mie_replica.run.graph import OK
+
+__all__ = ["CELL", "FORMAT", "OK", "RECORD", "SHEETS", "Results", "read_record", "read_results", "read_sheet"]
 
 FORMAT = 1
 RECORD = "record.json"
-OK = "ok"
 
 CELL = ["dataset", "scenario", "repeat"]
 # Each sheet's key columns, then its other columns.

@@ -99,7 +99,9 @@ def ensure() -> Toolchain:
                 install(tools, status)
                 (folder / "finished").touch()
     except OSError as error:
-        raise InputError(f"Cannot set up in {tools.root} ({error}); set MIE_HOME to a folder with 3 GB free.") from error
+        raise InputError(
+            f"Cannot set up in {tools.root} ({error}); set MIE_HOME to a folder with 3 GB free."
+        ) from error
     except Exception as error:  # rattler's errors share no base class
         raise InputError(f"Set-up stopped ({cause(error)}); check the network, then run `mie setup`.") from error
     return tools

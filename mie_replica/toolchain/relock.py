@@ -13,7 +13,11 @@ SOLVED = (
     *("r-ranger", "r-dorng", "r-rdpack", "r-foreach", "r-iterators", "openjdk=21"),
 )
 # Built for another R, so no solver accepts them. The first two are pure R; of CDM only the data is read.
-UNSOLVED = ("r-missforest ==1.6.1 r45hc72bb7e_0", "r-itertools ==0.1_3 r43hc72bb7e_1006", "r-cdm ==8.3_14 r45h3704496_0")
+UNSOLVED = (
+    "r-missforest ==1.6.1 r45hc72bb7e_0",
+    "r-itertools ==0.1_3 r43hc72bb7e_1006",
+    "r-cdm ==8.3_14 r45h3704496_0",
+)
 
 
 async def records() -> list[rattler.RepoDataRecord]:

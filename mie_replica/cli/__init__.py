@@ -1,0 +1,55 @@
+"""The `mie` command. Commands import what they need when they run, so that `--help` is instant."""
+
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from mie_replica.cli import data, results, study, toolchain
+from mie_replica.errors import InputError, MethodError
+
+FAILED, WRONG_INPUT, INTERRUPTED = 1, 2, 130
+
+
+@click.group(
+    commands=[
+        *(study.replicate, study.plan, results.report, results.verify),
+        *(data.datasets, data.export, toolchain.setup, toolchain.doctor),
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+@click.version_option(package_name="mie-replica")
+def mie() -> None:
+    """Multiple Imputation Ensembles, replicated on real R and real Weka. Start with `mie replicate`."""
+
+
+def stop(message: str, status: int) -> NoReturn:
+    click.echo(f"mie: {' '.join(message.split())}", err=True)
+    sys.exit(status)
+
+
+def main() -> None:
+    # The cores belong to the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        sys.exit(mie(standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(WRONG_INPUT)
+    except click.ClickException as error:
+        stop(f"{error.format_message()} See `mie --help`.", WRONG_INPUT)
+    except InputError as error:
+        stop(str(error), WRONG_INPUT)
+    except MethodError as error:
+        stop(f"{error}. `mie doctor` checks the toolchain.", FAILED)
+    except OSError as error:
+        cause = f"{error.strerror}: {error.filename}" if error.filename else str(error)
+        stop(
+            f"{cause}. Put that right or choose another folder, then run this again; finished work is kept.",
+            WRONG_INPUT,
+        )
+    except click.Abort:
+        stop("Interrupted. Finished work is kept; run the same command again to resume.", INTERRUPTED)

@@ -1,0 +1,41 @@
+"""mie report, mie verify."""
+
+from pathlib import Path
+
+import click
+
+from mie_replica.cli import options
+from mie_replica.cli.printing import show
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.FOLDER)
+def report(folder: Path) -> None:
+    """Rebuild a folder's report, tables and figures. Needs neither R nor Java."""
+    from mie_replica.report import write_report
+
+    show(write_report(folder))
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.FOLDER)
+@click.option("--sample", type=click.IntRange(min=1), default=60, show_default=True, help="How many tasks.")
+@click.option("--all", "everything", is_flag=True, help="Every task.")
+@click.option("--seed", type=int, default=0, show_default=True, help="Draws the sample.")
+@click.option("--data-dir", type=options.FOLDER, help="Where the run's tables are now.  [default: where they were]")
+@options.jobs
+def verify(folder: Path, sample: int, everything: bool, seed: int, data_dir: Path | None, jobs: int | None) -> int:
+    """Recompute a sample of a run's tasks with the stock calls, and compare exactly."""
+    from mie_replica.run.local import LocalExecutor
+    from mie_replica.studies.verification import verify
+
+    found = verify(folder, None if everything else sample, seed, data_dir, LocalExecutor(jobs))
+    show(
+        f"Recomputed {found.recomputed:,} of {found.stored:,} tasks with the stock calls, "
+        f"and checked {found.scores:,} scores in results.csv against their tasks."
+    )
+    if not found.findings:
+        show("All are identical.")
+        return 0
+    show(f"Differences: {len(found.findings):,}. The first:", found.findings[0])
+    return 1

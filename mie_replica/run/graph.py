@@ -1,0 +1,168 @@
+"""A plan is a graph of small frozen nodes. Tasks are computed once and stored; views are tables, rebuilt on demand."""
+
+import hashlib
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from types import FunctionType
+from typing import Any, ClassVar, NamedTuple
+
+from numpy.typing import NDArray
+
+from mie_replica.data.table import Table
+from mie_replica.methods.attempt import Attempt
+from mie_replica.toolchain.lock import versions
+
+OK = "ok"
+
+
+@dataclass(frozen=True)
+class Output:
+    """What a task gave. A failure is an output too: its status is the cause."""
+
+    arrays: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    status: str = OK
+    seconds: float = 0.0
+    machine: str = ""
+
+
+class Shape(NamedTuple):
+    """As much about a table as a cost estimate needs, known without loading it."""
+
+    rows: int
+    features: int
+    nominal: int
+    width: int
+    """Features, with each nominal one counted as its levels less one."""
+    classes: int
+    incomplete: int = 0
+    gap_rate: float = 0.0
+    """Within the incomplete features."""
+
+    @classmethod
+    def of(cls, table: Table) -> "Shape":
+        levels = [len(column.levels) for column in table.columns[:-1] if column.levels is not None]
+        features, rates = len(table.columns) - 1, table.gaps.mean(axis=0)
+        incomplete = int((rates > 0).sum())
+        width = features + sum(levels) - 2 * len(levels)
+        rate = float(rates.sum()) / max(incomplete, 1)
+        return cls(len(table), features, len(levels), width, len(table.classes), incomplete, rate)
+
+
+def seed_for(*identity: str | int) -> int:
+    """A seed that depends on what a task is, and so not on what else runs, or when. It fits R's integers."""
+    return int.from_bytes(hashlib.sha256("/".join(map(str, identity)).encode()).digest()[:4]) >> 1
+
+
+@cache
+def revision(kind: Any) -> str:
+    """A class's own version, and those of the packages behind it."""
+    return " ".join([kind.__name__, str(kind.version), *(versions()[package] for package in kind.packages)])
+
+
+def identity(value: object) -> str:
+    if isinstance(value, Node):
+        return value.key
+    if isinstance(value, tuple):
+        return f"({','.join(map(identity, value))})"
+    if isinstance(value, FunctionType):
+        return value.__name__
+    return f"{value!r} {revision(type(value))}" if hasattr(value, "packages") else repr(value)  # type: ignore[arg-type]
+
+
+def stored_nodes(values: Iterable[object]) -> Iterator["Task | Source"]:
+    for value in values:
+        if isinstance(value, Task | Source):
+            yield value
+        elif isinstance(value, Node):
+            yield from value.needs
+        elif isinstance(value, tuple):
+            yield from stored_nodes(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    version: ClassVar[int] = 1
+    """Raise it with any change that alters a result."""
+    packages: ClassVar[tuple[str, ...]] = ()
+
+    def parts(self) -> tuple[object, ...]:
+        """The positional fields. Keyword-only ones are hints that decide no result."""
+        return tuple(getattr(self, name) for name in self.__match_args__)
+
+    @cached_property
+    def key(self) -> str:
+        """A hash of all that determines the node's value."""
+        return hashlib.sha256((revision(type(self)) + identity(self.parts())).encode()).hexdigest()[:32]  # type: ignore[arg-type]
+
+    @cached_property
+    def needs(self) -> tuple["Task | Source", ...]:
+        """The tasks and sources whose values it reads, directly or through views."""
+        return tuple(dict.fromkeys(stored_nodes(self.parts())))
+
+
+@dataclass(frozen=True)
+class Inputs:
+    tables: Mapping[str, Table]
+    outputs: Mapping[str, Output]
+
+    def array(self, task: "Task", name: str) -> NDArray[Any]:
+        return self.outputs[task.key].arrays[name]
+
+
+class View(Node):
+    @cached_property
+    def shape(self) -> Shape:
+        raise NotImplementedError
+
+    def table(self, inputs: Inputs) -> Table:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Source(View):
+    """A table from outside. Only the process that plans the run loads it; workers are sent it."""
+
+    fingerprint: str
+    size: Shape = field(kw_only=True)
+    load: Callable[[], Table] = field(kw_only=True)
+
+    @classmethod
+    def of(cls, table: Table) -> "Source":
+        content = hashlib.sha256(table.values.tobytes() + repr(table.columns).encode())
+        return cls(content.hexdigest(), size=Shape.of(table), load=lambda: table)
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"load": None}
+
+    @cached_property
+    def shape(self) -> Shape:
+        return self.size
+
+    def table(self, inputs: Inputs) -> Table:
+        return inputs.tables[self.key]
+
+
+class Task(Node):
+    @property
+    def name(self) -> str:
+        """What a message calls it, and what the cost model knows it by."""
+        return type(self).__name__
+
+    def run(self, inputs: Inputs, attempt: Attempt) -> Output:
+        raise NotImplementedError
+
+
+def in_order(goals: Iterable[Task], skip: Container[Task] = ()) -> list[Task]:
+    """The goals and every task behind them, each after those that it needs."""
+    ordered: dict[Task, None] = {}
+
+    def visit(nodes: Iterable[Node]) -> None:
+        for node in nodes:
+            if node not in skip and node not in ordered and isinstance(node, Task):
+                visit(node.needs)
+                ordered[node] = None
+
+    visit(goals)
+    return list(ordered)

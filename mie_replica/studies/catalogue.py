@@ -1,0 +1,5 @@
+"""The studies that `mie replicate` knows."""
+
+from mie_replica.studies.mie2020.protocol import STUDY as MIE_2020
+
+STUDIES = {study.name: study for study in (MIE_2020,)}

@@ -1,0 +1,102 @@
+"""The experiment: split, mask, impute, learn, score. docs/protocol.md gives the evidence for each step."""
+
+from pathlib import Path
+from typing import Any
+
+from mie_replica.methods.imputers import Amelia, Imputer, MeanOrMode, Mice, MissForest
+from mie_replica.methods.learners import LEARNERS
+from mie_replica.methods.missingness import mcar_mask, published_mask
+from mie_replica.run.ensembles import Ensembles, Models, completed_copies
+from mie_replica.run.graph import View, seed_for
+from mie_replica.run.learning import Dissimilarity, Fit, Score
+from mie_replica.run.plan import Plan
+from mie_replica.run.views import Mask, Masked
+from mie_replica.studies.mie2020 import grid
+from mie_replica.studies.mie2020.datasets import DATASETS, Dataset
+from mie_replica.studies.mie2020.split import split
+from mie_replica.studies.study import PUBLISHED, Selection, Study
+
+
+def imputers(published: bool) -> dict[str, tuple[Imputer, int]]:
+    """Each imputer, with its number of copies (Sections 4.3 and 4.4)."""
+    return {
+        "SI": (MeanOrMode(), 1),
+        "RFI": (MissForest(trees=300, iterations=5), 1),
+        "MICE": (Mice("pmm", iterations=20, leave_unfilled=published), 5),
+        "EMB": (Amelia(), 5),
+    }
+
+
+def with_gaps(dataset: Dataset, train: View, scenario: int, repeat: int, published: bool) -> Masked:
+    share, rate = grid.SCENARIOS[scenario]
+    if published:
+        mask = Mask(train, published_mask, (share, rate, repeat, dataset.draw_order))
+    else:
+        mask = Mask(train, mcar_mask, (share, rate, seed_for("2020", dataset.name, scenario, repeat)))
+    return Masked(train, mask, feature_share=share, record_rate=rate)
+
+
+def add_score(plan: Plan, cell: dict[str, Any], method: str, learner: str, models: Models, test: View) -> None:
+    plan.add("results", cell | {"method": method, "learner": learner}, *models, Score(((models, test),)))
+
+
+def add_complete(plan: Plan, selection: Selection, name: str, train: View, test: View) -> None:
+    """Table 2. Only RF draws random numbers, so only RF has repeats: its seeds."""
+    for learner in selection.learners:
+        seeds = range(1, grid.REPEATS + 1)
+        variants = [LEARNERS["RF"].seeded(seed) for seed in seeds] if learner == "RF" else [LEARNERS[learner]]
+        for repeat, variant in enumerate(variants, start=1):
+            cell = {"dataset": name, "scenario": 0, "repeat": repeat}
+            add_score(plan, cell, grid.COMPLETE, learner, (Fit(train, variant, test),), test)
+
+
+def add_methods(plan: Plan, selection: Selection, cell: dict[str, Any], masked: Masked, test: View) -> None:
+    published = selection.protocol == PUBLISHED
+    ensembles = {"MD": Ensembles([masked], test)}
+    for name, (imputer, m) in imputers(published).items():
+        if any(method.partition("_")[0] == name for method in selection.methods):
+            # The authors' imputers saw the training rows' class.
+            copies = completed_copies(masked, imputer, m, published, "2020", *cell.values(), name)
+            ensembles[name] = Ensembles(copies, test)
+            for number, copy in enumerate(copies, start=1):
+                known = cell | {"imputer": name, "copy": number, "seed": copy.imputation.seed}
+                plan.add("imputations", known, copy.imputation, Dissimilarity(copy, masked.of))
+    stack = Ensembles.stack_on_test_labels if published else Ensembles.stack_out_of_fold
+    for method in selection.methods:
+        combine = stack if method in grid.STACKED else Ensembles.voters
+        for learner in selection.learners:
+            add_score(plan, cell, method, learner, combine(ensembles[method.partition("_")[0]], learner), test)
+
+
+def make_plan(selection: Selection, base: Path) -> Plan:
+    plan, published = Plan(), selection.protocol == PUBLISHED
+    for name in selection.datasets:
+        dataset = DATASETS[name]
+        train, test = split(dataset, base / selection.data_dir if selection.data_dir else None, not published)
+        note = dataset.note if published or not dataset.intended_layout else ""
+        plan.add("datasets", {"dataset": name, "kind": dataset.kind, "note": note}, train.partition)
+        if 0 in selection.scenarios:
+            add_complete(plan, selection, name, train, test)
+        for scenario in filter(None, selection.scenarios):
+            for repeat in range(1, selection.repeats + 1):
+                cell = {"dataset": name, "scenario": scenario, "repeat": repeat}
+                masked = with_gaps(dataset, train, scenario, repeat, published)
+                plan.add(
+                    "gaps", cell | {"nominal_share": round(masked.feature_share * masked.record_rate, 6)}, masked.mask
+                )
+                add_methods(plan, selection, cell, masked, test)
+    return plan
+
+
+BUNDLED = tuple(name for name, dataset in DATASETS.items() if dataset.bundled)
+EVERY_SCENARIO = (0, *grid.SCENARIOS)
+STUDY = Study(
+    "2020",
+    {
+        "quick": Selection(BUNDLED, (0, 1, 7, 12), 1, grid.METHODS, grid.LEARNERS),
+        "bundled": Selection(BUNDLED, EVERY_SCENARIO, grid.REPEATS, grid.METHODS, grid.LEARNERS),
+        "baselines": Selection(tuple(DATASETS), EVERY_SCENARIO, 1, ("MD", "SI"), grid.LEARNERS),
+        "full": Selection(tuple(DATASETS), EVERY_SCENARIO, grid.REPEATS, grid.METHODS, grid.LEARNERS),
+    },
+    make_plan,
+)

@@ -1,0 +1,41 @@
+"""What a `replicate` or `plan` command asks for."""
+
+import json
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from mie_replica.run.folder import new_record
+from mie_replica.run.plan import Plan
+from mie_replica.studies.catalogue import STUDIES
+from mie_replica.studies.study import PUBLISHED, Selection, Study, match
+
+
+@dataclass(frozen=True)
+class Request:
+    study: Study
+    selection: Selection
+    out: Path
+
+    @classmethod
+    def parse(cls, study: str, preset: str, out: Path | None, data_dir: Path | None, **choices: Any) -> "Request":
+        chosen = STUDIES[match("study", study, STUDIES)]
+        selection = chosen.select(preset, data_dir=data_dir and str(data_dir), **choices)
+        name = chosen.name if selection.protocol == PUBLISHED else f"{chosen.name}-{selection.protocol}"
+        return cls(chosen, selection, out or Path("mie-results", name))
+
+    def plan(self) -> Plan:
+        return self.study.plan(self.selection, Path())
+
+    def record(self) -> dict[str, Any]:
+        return new_record(self.study.name, self.selection.protocol)
+
+    def entry(self, command: str) -> dict[str, Any]:
+        """Enough for `mie verify` to plan the same tasks again, from any folder."""
+        selection = json.loads(json.dumps(asdict(self.selection)))
+        return {
+            "command": command,
+            "selection": selection,
+            "started_in": os.path.relpath(Path.cwd(), self.out.resolve()),
+        }

@@ -1,0 +1,52 @@
+"""What a study is, and how a user picks a part of one."""
+
+import difflib
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from mie_replica.errors import InputError
+from mie_replica.run.plan import Plan
+
+PUBLISHED, SOUND = "published", "sound"
+
+
+@dataclass(frozen=True)
+class Selection:
+    datasets: Sequence[str]
+    scenarios: Sequence[int]
+    repeats: int
+    methods: Sequence[str]
+    learners: Sequence[str]
+    protocol: str = PUBLISHED
+    data_dir: str | None = None
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    presets: Mapping[str, Selection]
+    """`quick` is the default, and `full` has every name that can be chosen."""
+    plan: Callable[[Selection, Path], Plan]
+    """Its second argument is the folder that the selection's paths start from."""
+
+    def select(self, preset: str, **choices: Any) -> Selection:
+        """The preset, with each part that was chosen in place of its own. Lists are as typed: `a,b`."""
+        chosen = {part: choice for part, choice in choices.items() if choice is not None}
+        for part in chosen.keys() & {"datasets", "scenarios", "methods", "learners"}:
+            known = {str(name): name for name in getattr(self.presets["full"], part)}
+            typed = [name.strip() for name in chosen[part].split(",") if name.strip()] or [""]
+            chosen[part] = tuple(dict.fromkeys(known[match(part[:-1], name, known)] for name in typed))
+        return replace(self.presets[match("preset", preset, self.presets)], **chosen)
+
+
+def match(kind: str, typed: str, names: Collection[str]) -> str:
+    """The name that was meant, in any letter case."""
+    by_spelling = {name.lower(): name for name in names}
+    spelling = typed.lower().replace("-", "_")
+    if spelling in by_spelling:
+        return by_spelling[spelling]
+    near = difflib.get_close_matches(spelling, by_spelling, n=1) if not typed.isdigit() else []
+    advice = f"did you mean {by_spelling[near[0]]}? Choose" if near else "choose"
+    raise InputError(f"Unknown {kind} {typed!r}; {advice} from {', '.join(names)}.")
