@@ -7,7 +7,7 @@ mice_tuned <- function(frame, method, iterations) {
   if (length(used) < 2 || !has_tuned_draw(frame, method)) {
     return(mice_stock(frame, method, iterations))
   }
-  chain <- run_chain(as.list(frame)[used], TUNED_DRAWS[[method]], iterations)
+  chain <- run_chain(as.list(frame)[used], method == "logreg", iterations)
   report_events(c(skipped[-used], chain$events))
   frame[used] <- chain$columns
   frame
@@ -26,7 +26,7 @@ design_block <- function(values, levels) {
   if (levels == 0) values else as.numeric(values == rep(2:levels, each = length(values)))
 }
 
-run_chain <- function(columns, draw, iterations) {
+run_chain <- function(columns, logistic, iterations) {
   # mice's routines search their callers for these three, and write their log to the first two.
   state <- list(it = 0, im = 0, dep = "", meth = "", log = FALSE)
   loggedEvents <- NULL
@@ -40,6 +40,7 @@ run_chain <- function(columns, draw, iterations) {
 
   owner <- c(0, rep(seq_along(columns), pmax(levels - 1, 1)))
   design <- cbind(1, matrix(unlist(Map(design_block, values, levels), use.names = FALSE), ncol = length(owner) - 1))
+  moments <- if (logistic) apply(design, 2, mean_and_sd)
   events <- character()
   for (j in targets) if (nrow(design) - length(gaps[[j]]) <= sum(owner != j)) events <- c(events, "few_rows")
 
@@ -53,9 +54,11 @@ run_chain <- function(columns, draw, iterations) {
       predictors <- predictors[screened$keep]
       x <- x[, screened$keep, drop = FALSE]
     }
-    drawn <- draw(y, x, design[missing, predictors, drop = FALSE], missing)
+    x_gaps <- design[missing, predictors, drop = FALSE]
+    drawn <- if (logistic) draw_logreg(y, x, x_gaps, moments[, predictors, drop = FALSE]) else draw_pmm(y, x, x_gaps)
     values[[j]][missing] <- drawn
     design[missing, owner == j] <- design_block(drawn, levels[j])
+    if (logistic) moments[, owner == j] <- mean_and_sd(values[[j]] - 1)
     for (event in c(screened$event, if (state$log) event_kinds(loggedEvents))) events[length(events) + 1] <- event
     state$log <- FALSE
   }
