@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import ClassVar
 
+import numpy as np
+
 from mie_replica.bridges import r
 from mie_replica.data.table import Table
 from mie_replica.errors import MethodError
@@ -11,23 +13,51 @@ from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers.base import Imputed
 from mie_replica.methods.imputers.columns import on_varying_columns, without_leftovers
 
-RIDGE_SHARES = (0.01, 0.05, 0.1)
+RIDGE_SHARES = (0.0, 0.01, 0.05, 0.1)
 LONGEST_CHAIN = 500
+# Below this, Amelia's own check warns that the rows are too few.
+ROWS_PER_VARIABLE = 4
+# The warning that r/amelia.R gives.
+UNCONVERGED = "EM did not converge"
+
+
+def ladder(table: Table) -> tuple[float, ...]:
+    """The ridge priors to try in turn, as shares of the rows.
+
+    Amelia's default is none. Where rows are few, that mostly ends in a singular matrix, an abort or an endless chain.
+    """
+    variables = sum(
+        len(np.unique(cells[~np.isnan(cells)])) - 1 if column.nominal else 1
+        for cells, column in zip(table.values.T, table.columns, strict=True)
+    )
+    observed_rows = np.sum(~table.gaps, axis=0).min()
+    return RIDGE_SHARES if observed_rows >= ROWS_PER_VARIABLE * variables else RIDGE_SHARES[1:]
+
+
+def with_ridge(table: Table, seed: int, share: float) -> Imputed:
+    ridge = math.ceil(share * len(table))
+    values, warnings = r.impute("amelia_stock", table, seed, ridge=ridge, longest_chain=LONGEST_CHAIN)
+    # Amelia leaves out a row that has no value at all.
+    if not np.isfinite(values[~table.gaps.all(axis=1)]).all():
+        raise MethodError("Amelia imputed values that are not finite")
+    if UNCONVERGED in warnings and share < RIDGE_SHARES[-1]:
+        raise MethodError(UNCONVERGED)
+    step = (f"ridge prior of {share:.0%} of the rows",) if share else ()
+    return Imputed(values, (*step, *warnings))
 
 
 @dataclass(frozen=True)
 class Amelia:
-    version: ClassVar[int] = 1
+    version: ClassVar[int] = 2
     packages: ClassVar[tuple[str, ...]] = ("R", "OpenBLAS", "Amelia")
 
     def __call__(self, table: Table, seed: int, attempt: Attempt) -> Imputed:
         def call(varying: Table) -> Imputed:
             cause = "Amelia aborted"
-            for share in RIDGE_SHARES[attempt.aborts :]:
-                ridge = math.ceil(share * len(table))
+            # An abort shows that every step up to its own fails, so the first step that works is never skipped.
+            for share in ladder(varying)[attempt.aborts :]:
                 try:
-                    values, warnings = r.impute("amelia_stock", varying, seed, ridge=ridge, longest_chain=LONGEST_CHAIN)
-                    return Imputed(values, (f"ridge prior of {share:.0%} of the rows", *warnings))
+                    return with_ridge(varying, seed, share)
                 except MethodError as error:
                     cause = str(error)
             raise MethodError(f"{cause}, even with the strongest ridge prior")

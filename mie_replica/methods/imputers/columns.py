@@ -4,19 +4,24 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mie_replica.data.table import Table
+from mie_replica.data.table import Booleans, Floats, Table
 from mie_replica.methods.imputers.base import Imputed
 from mie_replica.methods.imputers.simple import fill_simply
 
 
+def varies(values: Floats) -> Booleans:
+    """Which columns hold two different observed values."""
+    return np.asarray(np.fmax.reduce(values) > np.fmin.reduce(values))
+
+
 def on_varying_columns(table: Table, impute: Callable[[Table], Imputed]) -> Imputed:
-    varies = np.fmax.reduce(table.values) > np.fmin.reduce(table.values)
-    notes = () if varies.all() else (f"constant columns set aside: {np.sum(~varies)}",)
-    if varies.sum() < 2 or not table.gaps[:, varies].any():
+    varying = varies(table.values)
+    notes = () if varying.all() else (f"constant columns set aside: {np.sum(~varying)}",)
+    if varying.sum() < 2 or not table.gaps[:, varying].any():
         return Imputed(table.values, notes)
-    imputed = impute(table.select(np.flatnonzero(varies).tolist()))
+    imputed = impute(table.select(np.flatnonzero(varying).tolist()))
     values = table.values.copy()
-    values[:, varies] = imputed.values
+    values[:, varying] = imputed.values
     return Imputed(values, notes + imputed.notes)
 
 
