@@ -1,0 +1,27 @@
+"""How the paper names things, and the caveat that goes wherever a stacked score does."""
+
+from collections.abc import Iterable
+
+from mie_replica.studies.mie2020.datasets import DATASETS
+from mie_replica.studies.mie2020.experiment import Experiment
+from mie_replica.studies.mie2020.grid import METHODS, STACKED
+
+_LEAK = (
+    "† MICE_SE and EMB_SE are cross-validated on the test rows and their labels, as in the paper. "
+    "No other method sees those labels, so the comparison favours these two."
+)
+
+
+def title(table: str) -> str:
+    return DATASETS[table].title if table in DATASETS else table
+
+
+def heading(experiment: Experiment, method: str, learner: str = "") -> str:
+    """The paper puts the learner's name before the three methods that are not ensembles."""
+    if method in STACKED and not experiment.sound:
+        return f"{method}†"
+    return f"{learner}_{method}" if learner and method in METHODS[:3] else method
+
+
+def leak(experiment: Experiment, methods: Iterable[str] = STACKED) -> list[str]:
+    return [_LEAK] if set(methods) & set(STACKED) and not experiment.sound else []

@@ -1,0 +1,93 @@
+"""The paper's Tables 1 to 14, in its layout, from our results."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from mie_replica.report.mie2020.compared import Rows, fill
+from mie_replica.report.mie2020.names import heading, leak, title
+from mie_replica.report.model import Cell, Part, Table, cells
+from mie_replica.studies.mie2020.comparison import Compared
+from mie_replica.studies.mie2020.experiment import Experiment
+from mie_replica.studies.mie2020.grid import LEARNERS, METHODS, SCENARIOS
+from mie_replica.studies.mie2020.published import (
+    ACCURACY_TABLES,
+    AVERAGE,
+    COMPLETE_TABLE,
+    FRIEDMAN_TABLE,
+    RANK_TABLES,
+    Key,
+)
+
+_FRIEDMAN_STARS = "* p < 0.05 by Friedman's chi-square with tie correction."
+_WILCOXON_STARS = (
+    "Means over tables, although the paper's caption says medians. * Better than SI at p < 0.05 as the paper "
+    "appears to test it: Wilcoxon with one tail, and Finner's adjustment across the whole table."
+)
+_TEXTBOOK_STARS = "‡ Better than SI by the textbook's test: two tails, and Finner's adjustment within the scenario."
+
+
+def _blank(number: int, subject: str, columns: Sequence[str], *notes: str) -> Table:
+    return Table(f"Table {number}. {subject}", columns, [], f"{number:02}", notes)
+
+
+def _datasets(experiment: Experiment) -> Table:
+    facts = experiment.results.datasets.set_index("dataset")
+    shown = [name for name in experiment.tables if name in facts.index]
+    sizes = facts[["features", "rows", "train_rows", "test_rows", "classes"]]
+    rows = [
+        [
+            *cells(number, title(name)),
+            *(Cell(f"{size:.0f}".replace("nan", "")) for size in sizes.loc[name]),
+            Cell(experiment.kinds[name]),
+        ]
+        for number, name in enumerate(shown, start=1)
+    ]
+    notes = [f"{title(name)}: {facts['note'][name]}" for name in shown if facts["note"][name]]
+    columns = ["No.", "Dataset", "Features", "Instances", "Training", "Test", "Classes", "Kind"]
+    return replace(_blank(1, "The tables, as they were run", columns), rows=rows, words=(0, 1, 7), page_notes=notes)
+
+
+def _complete(experiment: Experiment, compared: dict[Key, Compared], tables: Sequence[str]) -> Part:
+    rows = {title(name): [Key(COMPLETE_TABLE, name, learner=learner) for learner in LEARNERS] for name in tables}
+    note = "The best of each row is bold. RF is the mean over seeds 1 to 5, with its standard deviation."
+    blank = _blank(COMPLETE_TABLE, "Accuracy on the complete data", ["Dataset", *LEARNERS], note)
+    table = fill(blank, rows, compared, max)
+    if not isinstance(table, Table):
+        return table
+    averages = {title(str(name)): f"{mean:.2f}" for name, mean in experiment.complete.dropna().mean(axis=1).items()}
+    body = [[*row, Cell(averages.get(row[0].text, ""))] for row in table.rows]
+    return replace(table, columns=[*table.columns, "Avg"], rows=body)
+
+
+def _scenarios(experiment: Experiment) -> Table:
+    rows = []
+    for scenario, (share, rate) in SCENARIOS.items():
+        gaps = experiment.results.gaps[experiment.results.gaps["scenario"] == scenario]
+        real = [gaps["nominal_share"].mean(), gaps["real_share"].mean(), gaps["worst_column_share"].max()]
+        shares = [f"{100 * value:.1f}" if len(gaps) else "" for value in real]
+        rows.append(cells(scenario, f"{100 * share:.0f}", f"{100 * rate:.0f}", *shares))
+    columns = ["Scenario", "% features", "% records", "% cells, nominal", "% cells, real", "% of worst column"]
+    note = "Shares of cells are means over the tables and repeats that were run; the worst column is of any of them."
+    return replace(_blank(3, "The scenarios, and the gaps that they really make", columns, note), rows=rows)
+
+
+def _by_method(number: int, learner: str, scenarios: Sequence[str]) -> Rows:
+    labels = {AVERAGE: "Avg rank"}
+    return {labels.get(at, at): [Key(number, "", at, learner, method) for method in METHODS] for at in scenarios}
+
+
+def paper_tables(experiment: Experiment, compared: dict[Key, Compared]) -> Iterator[Part]:
+    scenarios, stacks = list(map(str, SCENARIOS)), leak(experiment)
+    headings = {name: ["Scenario", *(heading(experiment, method, name) for method in METHODS)] for name in LEARNERS}
+    yield _datasets(experiment)
+    yield _complete(experiment, compared, list(dict.fromkeys(key.dataset for key in compared if key.dataset)))
+    yield _scenarios(experiment)
+    for learner, number in RANK_TABLES.items():
+        blank = _blank(number, f"Mean ranks for {learner}", headings[learner], "The lowest, in bold, is best.", *stacks)
+        yield fill(blank, _by_method(number, learner, [*scenarios, AVERAGE]), compared, min)
+    blank = _blank(FRIEDMAN_TABLE, "Friedman's p for the methods", ["Scenario", *LEARNERS], _FRIEDMAN_STARS, *stacks)
+    rows = {at: [Key(FRIEDMAN_TABLE, "", at, learner) for learner in LEARNERS] for at in scenarios}
+    yield fill(blank, rows, compared)
+    for learner, number in ACCURACY_TABLES.items():
+        blank = _blank(number, f"Accuracy for {learner}", headings[learner], _WILCOXON_STARS, *stacks)
+        yield fill(replace(blank, page_notes=[_TEXTBOOK_STARS]), _by_method(number, learner, scenarios), compared)

@@ -1,0 +1,58 @@
+"""Writes a report's files: the page, which needs no other file, and its tables and figures."""
+
+from base64 import b64encode
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from mie_replica.errors import InputError
+from mie_replica.report import wording
+from mie_replica.report.figures import rendered
+from mie_replica.report.model import Figure, Report, Table
+from mie_replica.report.tables import as_csv, as_latex
+from mie_replica.run.files import write_atomically
+
+PAGE = "report.html"
+# Only what a report may have written is ever removed; a user's own files in these folders stay.
+_OURS = ("tables/table-*.csv", "tables/table-*.tex", "figures/figure-*.svg", "figures/figure-*.pdf")
+
+
+def _page(report: Report, files: dict[str, bytes]) -> str:
+    templates = Environment(
+        loader=PackageLoader("mie_replica.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return templates.get_template("page.html").render(
+        report=report,
+        wording=wording,
+        kind=lambda part: type(part).__name__,
+        image=lambda figure: b64encode(files[f"figures/figure-{figure.name}.svg"]).decode(),
+    )
+
+
+def _files(report: Report) -> dict[str, bytes]:
+    files = {name: sheet.to_csv(index=False, lineterminator="\n").encode() for name, sheet in report.sheets.items()}
+    for part in (part for section in report.sections for part in section.parts):
+        if isinstance(part, Table) and part.name:
+            files[f"tables/table-{part.name}.csv"] = as_csv(part).encode()
+            files[f"tables/table-{part.name}.tex"] = as_latex(part).encode()
+        elif isinstance(part, Figure):
+            files |= {f"figures/figure-{part.name}.{kind}": rendered(part.drawing, kind) for kind in ("svg", "pdf")}
+    return files | {PAGE: _page(report, files).encode()}
+
+
+def write_outputs(report: Report, folder: Path) -> Path:
+    """Touches the folder only once everything is built. Returns the page's path."""
+    files = {folder / name: content for name, content in _files(report).items()}
+    try:
+        for path, content in files.items():
+            path.parent.mkdir(exist_ok=True)
+            write_atomically(path, content)
+        for stale in {path for pattern in _OURS for path in folder.glob(pattern)} - files.keys():
+            stale.unlink()
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder} ({error.strerror}); copy the folder to where you can.") from error
+    return folder / PAGE

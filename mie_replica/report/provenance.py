@@ -1,0 +1,93 @@
+"""The sections that any output folder has: what failed, what was done about it, and how the results were made."""
+
+from collections import Counter
+from collections.abc import Callable
+
+import pandas as pd
+
+from mie_replica.analysis.samples import counted
+from mie_replica.report.model import Part, Section, Table, cells
+from mie_replica.report.wording import duration, spans
+from mie_replica.run.results import OK, Results
+from mie_replica.studies.records import departures
+
+Title = Callable[[str], str]
+_CAUSES_UP_FRONT = 3
+
+
+def _failed(sheet: pd.DataFrame) -> pd.DataFrame:
+    return sheet[sheet["status"] != OK]
+
+
+def _names(column: "pd.Series[str]") -> str:
+    return ", ".join(column.unique())
+
+
+def warnings(results: Results) -> list[str]:
+    """For the first screen: departures from the protocol, and the commonest causes of failure."""
+    found = [f"Departure: {text}" for text in departures(results)]
+    scores, imputations = _failed(results.results), _failed(results.imputations)
+    if len(scores) or len(imputations):
+        causes = (scores if len(scores) else imputations)["status"].value_counts()
+        common = "; ".join(f"{str(cause)[:160]} ({count:,})" for cause, count in causes[:_CAUSES_UP_FRONT].items())
+        more = "; and more" if len(causes) > _CAUSES_UP_FRONT else ""
+        found.append(
+            f"Failed: {len(scores):,} of {counted(len(results.results), 'score')} and {len(imputations):,} of "
+            f"{counted(len(results.imputations), 'imputation')}. Causes: {common}{more}."
+        )
+    return found
+
+
+def _failures(results: Results, title: Title) -> Part:
+    imputations = _failed(results.imputations).rename(columns={"imputer": "method"}).assign(learner="(imputation)")
+    rows = [
+        cells(title(str(name)), _names(own["method"]), _names(own["learner"]), spans(own["scenario"]), len(own), cause)
+        for sheet in (imputations, _failed(results.results))
+        for (name, cause), own in sheet.groupby(["dataset", "status"], sort=False)
+    ]
+    if not rows:
+        return "Nothing failed."
+    columns = ["Table", "Methods", "Learners", "Scenarios", "Count", "Cause"]
+    note = "A failed result is left out and named wherever it is missed. No other number takes its place."
+    return Table("Failures", columns, rows, page_notes=[note], words=(0, 1, 2, 3, 5))
+
+
+def _interventions(results: Results, title: Title) -> Part:
+    rows = []
+    for (name, imputer), own in results.imputations.groupby(["dataset", "imputer"], sort=False):
+        notes = Counter(note for notes in own["notes"] if notes for note in notes.split(" | "))
+        said = [f"{note} ({count:,})" for note, count in notes.most_common(_CAUSES_UP_FRONT)]
+        if len(notes) > _CAUSES_UP_FRONT:
+            said.append(f"{len(notes) - _CAUSES_UP_FRONT} more in imputations.csv")
+        if (unfilled := int(own["unfilled"].sum())) or said:
+            rows.append(cells(title(str(name)), imputer, f"{len(own):,}", f"{unfilled:,}", "; ".join(said)))
+    if not rows:
+        return "No imputer needed help, gave a warning or left a gap."
+    columns = ["Table", "Imputer", "Imputations", "Cells left unfilled", "Steps taken and warnings (how often)"]
+    return Table("Interventions", columns, rows, words=(0, 1, 4))
+
+
+def failures_section(results: Results, title: Title = str) -> Section:
+    return Section("Failures", [_failures(results, title), _interventions(results, title)])
+
+
+def provenance_section(results: Results) -> Section:
+    record = results.record
+    runs = [
+        cells(
+            run["command"],
+            run["started"],
+            duration(run["seconds"]),
+            "stock" if run["stock"] else "accelerated",
+            "{cpu}, {cores} cores, BLAS kernel {blas_kernel}, {platform}".format_map(run["machine"]),
+        )
+        for run in record["runs"]
+    ]
+    return Section(
+        "Provenance",
+        [
+            Table("Commands", ["Command", "Started", "Took", "Calls", "Machine"], runs, words=(0, 1, 3, 4)),
+            f"Seeds: {record['seeds']}",
+            "Versions: " + ", ".join(f"{name} {version}" for name, version in record["versions"].items()) + ".",
+        ],
+    )

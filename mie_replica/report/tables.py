@@ -1,0 +1,56 @@
+"""A table as CSV and as LaTeX. A name stays text in both, whatever it spells."""
+
+import csv
+import io
+import re
+
+from mie_replica.report.model import Cell, Table
+
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        # After the \\ that ends a row, a bare [ or * would be read as its option.
+        "[": "{[}",
+        "*": "{*}",
+        "†": r"\dag{}",
+        "‡": r"\ddag{}",
+        "−": "$-$",
+        "–": "--",
+        "\n": " ",
+    }
+)
+_FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.]+(e[+-]?\d+)?\*?$)", re.IGNORECASE)
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def as_csv(table: Table) -> str:
+    out = io.StringIO()
+    rows = [table.columns, *([cell.text for cell in row] for row in table.rows)]
+    csv.writer(out, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    return out.getvalue()
+
+
+def _latex_cell(cell: Cell) -> str:
+    text = cell.text.translate(_LATEX)
+    return rf"\textbf{{{text}}}" if cell.bold else text
+
+
+def as_latex(table: Table) -> str:
+    r"""A float to \input, which needs no package."""
+    header = [Cell(column) for column in table.columns]
+    head, *body = (" & ".join(map(_latex_cell, row)) + r" \\" for row in (header, *table.rows))
+    alignment = "".join("l" if at in table.words else "r" for at in range(len(header)))
+    caption = " ".join([f"{table.title}.", *table.notes]).translate(_LATEX)
+    lines = [r"\begin{table}", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}", rf"\caption{{{caption}}}"]
+    lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", head, r"\hline", *body, r"\hline"]
+    return "\n".join([*lines, r"\end{tabular}", r"\end{table}", ""])

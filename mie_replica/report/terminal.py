@@ -1,0 +1,26 @@
+"""A report's first screen, for a terminal. Only `Text` is printed, so that no name is read as markup."""
+
+from pathlib import Path
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from mie_replica.analysis.claims import Outcome
+from mie_replica.report import wording
+from mie_replica.report.model import Report
+
+
+def summary(report: Report, page: Path) -> RenderableType:
+    lines = [Text(report.title, style="bold"), Text(report.ran)]
+    lines += [Text(warning.replace("†", "").strip(), style="yellow") for warning in report.warnings]
+    if tally := report.tally:
+        counts = ", ".join(f"{count:,} {verdict}" for verdict, count in tally.counts.items())
+        lines += [Text(), Text(f"{sum(tally.counts.values()):,} published numbers: {counts}.", style="bold")]
+        lines.append(Text(wording.chance(tally)))
+    lines += map(Text, report.remarks)
+    if report.claims:
+        lines.append(Text(f"{len(report.claims)} claims: {wording.outcomes(report.claims)}.", style="bold"))
+        for claim in (claim for claim in report.claims if claim.outcome is Outcome.NOT_SUPPORTED):
+            scope = f" ({wording.scope(claim)})" if wording.scope(claim) else ""
+            lines.append(Text(f"  not supported: {claim.statement}{scope}"))
+    return Group(*lines, report.closing, Text(f"Report: {page}", overflow="fold"))

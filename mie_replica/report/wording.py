@@ -1,0 +1,67 @@
+"""The words and signs that the page and the terminal share."""
+
+from collections.abc import Iterable, Sequence
+
+from mie_replica.analysis.claims import Claim, Outcome
+from mie_replica.analysis.intervals import LEVEL
+from mie_replica.analysis.samples import counted
+from mie_replica.analysis.verdicts import Tally, Verdict
+
+SIGNS = {
+    Verdict.EXACT: "=",
+    Verdict.CONSISTENT: "≈",
+    Verdict.DIFFERS: "≠",
+    Verdict.NOT_COMPARABLE: "○",
+    Verdict.NOT_RUN: "–",
+    Outcome.SUPPORTED: "✓",
+    Outcome.NOT_SUPPORTED: "✗",
+    Outcome.UNDECIDED: "?",
+}
+MEANINGS = {
+    Verdict.EXACT: "equal to the printed digits",
+    Verdict.CONSISTENT: f"inside our {LEVEL:.0%} interval",
+    Verdict.DIFFERS: "neither equal nor inside",
+    Verdict.NOT_COMPARABLE: "ours is from other work",
+    Verdict.NOT_RUN: "we have no value",
+}
+
+
+def spans(numbers: Iterable[int]) -> str:
+    """1, 2, 3, 7 becomes "1 to 3, 7"."""
+    ordered = sorted(set(numbers))
+    firsts, lasts = [n for n in ordered if n - 1 not in ordered], [n for n in ordered if n + 1 not in ordered]
+    joints = {0: "{0}", 1: "{0}, {1}"}
+    return ", ".join(joints.get(b - a, "{0} to {1}").format(a, b) for a, b in zip(firsts, lasts, strict=True))
+
+
+def extent(numbers: Iterable[int]) -> str:
+    low, high = min(numbers := list(numbers)), max(numbers)
+    return str(low) if low == high else f"{low} to {high}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
+
+
+def chance(tally: Tally) -> str:
+    if not tally.intervals:
+        return "No number was judged by an interval, so chance explains no difference."
+    return (
+        f"Of the {counted(tally.intervals, 'number')} judged by an interval, {tally.outside:,} fell outside; "
+        f"chance alone would put about {tally.by_chance:.1f} there."
+    )
+
+
+def outcomes(claims: Sequence[Claim]) -> str:
+    found = [claim.outcome for claim in claims]
+    return ", ".join(f"{found.count(outcome)} {outcome}" for outcome in Outcome)
+
+
+def scope(claim: Claim) -> str:
+    """In a few words, how far a decided claim falls short of the paper's work; its findings have the details."""
+    decisive = [found.basis for found in claim.findings if found.outcome is claim.outcome and found.basis.shortfalls]
+    if claim.outcome is Outcome.UNDECIDED or not decisive:
+        return ""
+    return ", ".join(min(decisive, key=lambda basis: len(basis.tables)).shortfalls[:2]).replace(" of ", "/")

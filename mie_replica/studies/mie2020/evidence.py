@@ -1,0 +1,185 @@
+"""The observations that the paper's claims are made of. Each raises UndefinedError where the run cannot tell."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from mie_replica.analysis.claims import Asserts, Basis, Observation
+from mie_replica.analysis.ranks import ALPHA, UndefinedError, friedman, mean_ranks, nemenyi, ranks
+from mie_replica.analysis.samples import Sample, settle
+from mie_replica.studies.mie2020.experiment import CONTROL, IMPUTERS, KINDS, Block, Experiment
+from mie_replica.studies.mie2020.grid import LEARNERS, METHODS, REPEATS, SCENARIOS
+from mie_replica.studies.mie2020.published import paper_tables
+
+# Decides on a count of significant scenarios, given how many were tested.
+Quantifier = Callable[[int, int], bool]
+
+
+def every(count: int, tested: int) -> bool:
+    return count == tested
+
+
+def most(count: int, tested: int) -> bool:
+    return count > tested / 2
+
+
+def some(count: int, tested: int) -> bool:
+    return count > 0
+
+
+def none(count: int, tested: int) -> bool:
+    return count == 0
+
+
+def some_only(count: int, tested: int) -> bool:
+    return 0 < count < tested
+
+
+def listed(values: "pd.Series[float]", digits: str = ".2f") -> str:
+    return ", ".join(f"{name} {value:{digits}}" for name, value in values.items())
+
+
+def in_order(values: "pd.Series[float]", places: dict[str, int]) -> bool:
+    """Whether each name has its place, counted from 1 for the lowest value. A tie gives nobody the place."""
+    found = dict(zip(values.index, ranks(-values.to_numpy()), strict=True))
+    return all(found[name] == place and list(found.values()).count(place) == 1 for name, place in places.items())
+
+
+def _basis(tables: Iterable[str], of: int, **others: tuple[int, int]) -> Basis:
+    tables = tuple(dict.fromkeys(tables))
+    sizes = {"tables": (len(tables), of), **others}
+    shortfalls = tuple(f"{ours} of {theirs} {noun}" for noun, (ours, theirs) in sizes.items() if ours < theirs)
+    return Basis(tables, shortfalls, of)
+
+
+def _basis_of_samples(samples: Sequence[Sample], scenarios: int, wanted: int = len(SCENARIOS)) -> Basis:
+    """The smallest sample speaks for all, so that no claim seems to rest on more than each of its parts does."""
+    tables, repeats = min((sample.tables for sample in samples), key=len), min(sample.repeats for sample in samples)
+    return _basis(tables, len(paper_tables()), scenarios=(scenarios, wanted), repeats=(repeats, REPEATS))
+
+
+def _counted(hits: int, tested: int, quantifier: Quantifier, evidence: str, basis: Basis) -> Observation:
+    holds = quantifier(hits, tested)
+    # "Some only" asserts both, so a smaller run can settle it neither way.
+    denies = quantifier is none or (quantifier is some_only and holds)
+    return Observation(holds, evidence, basis, Asserts.NO_DIFFERENCE if denies else Asserts.DIFFERENCE)
+
+
+class Evidence:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+
+    def complete(self) -> tuple[pd.DataFrame, Basis]:
+        scores = self.experiment.complete_block
+        if tuple(scores.columns) != LEARNERS:
+            raise UndefinedError("it needs all five learners on the complete data")
+        return scores, _basis(scores.index, len(paper_tables()))
+
+    def wins(self, places: dict[str, int]) -> Observation:
+        scores, basis = self.complete()
+        values = settle(scores.to_numpy())
+        wins = pd.Series((values == values.max(axis=1, keepdims=True)).sum(axis=0), index=scores.columns)
+        evidence = f"Tables won or tied: {listed(wins.sort_values(ascending=False), 'd')}"
+        return Observation(in_order(-wins, places), evidence, basis)
+
+    def learner_order(self, places: dict[str, int]) -> Observation:
+        scores, basis = self.complete()
+        means = pd.Series(mean_ranks(scores.to_numpy()), index=scores.columns).sort_values()
+        return Observation(in_order(means, places), f"Mean ranks: {listed(means)}", basis)
+
+    def learner_pairs(self, expected: set[tuple[str, str]], asserts: Asserts) -> Observation:
+        """Whether these (better, worse) pairs differ or, for NO_DIFFERENCE, whether no other pair does."""
+        scores, basis = self.complete()
+        values = scores.to_numpy()
+        p, pairs, order = friedman(values).p, nemenyi(values).p, np.argsort(mean_ranks(values))
+        apart = [(LEARNERS[a], LEARNERS[b]) for a, b in combinations(order, 2) if p < ALPHA and pairs[a, b] < ALPHA]
+        found = ", ".join(f"{better} over {worse}" for better, worse in apart) or "no pair"
+        holds = expected <= set(apart) if asserts is Asserts.DIFFERENCE else expected >= set(apart)
+        return Observation(holds, f"Friedman p = {p:.2g}; Nemenyi separates {found}", basis, asserts)
+
+    def _blocks(self, learner: str, scenarios: Collection[int] = SCENARIOS) -> tuple[list[Block], Basis]:
+        blocks = [b for at, b in self.experiment.blocks[learner].items() if at in scenarios and b.names == METHODS]
+        if not blocks:
+            where = "" if len(scenarios) == len(SCENARIOS) else f" in one of scenarios {', '.join(map(str, scenarios))}"
+            raise UndefinedError(f"it needs all seven methods with this learner{where}")
+        return blocks, _basis_of_samples([block.sample for block in blocks], len(blocks), len(scenarios))
+
+    def method_order(
+        self, learner: str, places: dict[str, int], scenarios: Collection[int] = SCENARIOS, without: Sequence[str] = ()
+    ) -> Observation:
+        blocks, basis = self._blocks(learner, scenarios)
+        means = pd.DataFrame([block.ranks() for block in blocks]).mean().drop(list(without)).sort_values()
+        return Observation(in_order(means, places), f"Mean ranks: {listed(means)}", basis)
+
+    def usual_place(self, learner: str, method: str, place: int) -> Observation:
+        blocks, basis = self._blocks(learner)
+        hits = sum(in_order(block.ranks(), {method: place}) for block in blocks)
+        return Observation(most(hits, len(blocks)), f"So in {hits} of {len(blocks)} scenarios", basis)
+
+    def methods_differ(self, learner: str, quantifier: Quantifier) -> Observation:
+        blocks, basis = self._blocks(learner)
+        hits = sum(friedman(block.sample.means).p < ALPHA for block in blocks)
+        return _counted(
+            hits, len(blocks), quantifier, f"Friedman p < {ALPHA} in {hits} of {len(blocks)} scenarios", basis
+        )
+
+    def stars(
+        self, learner: str, methods: Sequence[str], scenarios: Collection[int] = SCENARIOS
+    ) -> tuple["pd.Series[int]", int, Basis]:
+        """How many scenarios give each method a star, of those that test all the methods."""
+        tests = self.experiment.against_control[learner]
+        tested = [at for at in scenarios if all((at, method) in tests for method in methods)]
+        if not tested:
+            raise UndefinedError(f"it needs {', '.join(methods)} and {CONTROL} on two or more tables")
+        counts = pd.Series({method: sum(tests[at, method].star for at in tested) for method in methods})
+        samples = [tests[at, method].sample for at in tested for method in methods]
+        return counts, len(tested), _basis_of_samples(samples, len(tested), len(scenarios))
+
+    def beat_control(
+        self, learner: str, methods: Sequence[str], quantifier: Quantifier, scenarios: Collection[int] = SCENARIOS
+    ) -> Observation:
+        counts, tested, basis = self.stars(learner, methods, scenarios)
+        evidence = f"Scenarios with a star, of {tested}: {listed(counts, 'd')}"
+        seen = [_counted(count, tested, quantifier, evidence, basis) for count in counts]
+        return min(seen, key=lambda one: one.holds)
+
+    def most_stars(self, learner: str, method: str) -> Observation:
+        counts, tested, basis = self.stars(learner, [name for name in METHODS if name != CONTROL])
+        evidence = f"Scenarios with a star, of {tested}: {listed(counts.sort_values(ascending=False), 'd')}"
+        seen = Observation(in_order(-counts, {method: 1}), evidence, basis)
+        return seen if counts.max() > counts[method] else replace(seen, asserts=Asserts.DIFFERENCE)
+
+    def select(
+        self, frame: pd.DataFrame, columns: Sequence[str], kind: str = "", scenarios: Collection[int] = SCENARIOS
+    ) -> tuple[pd.DataFrame, Basis]:
+        """The rows of a frame by table and scenario that a claim is about."""
+        if set(columns) <= set(frame.columns):
+            frame = self.experiment.of_kind(frame, kind) if kind else frame
+            frame = frame[frame.index.get_level_values("scenario").isin(list(scenarios))]
+        if frame.empty or not set(columns) <= set(frame.columns):
+            where = "" if len(scenarios) == len(SCENARIOS) else f" in one of scenarios {', '.join(map(str, scenarios))}"
+            names = "all seven methods" if tuple(columns) == METHODS else ", ".join(columns)
+            raise UndefinedError(f"it needs {names} on {kind or 'the same'} tables{where}")
+        tables, ran = frame.index.unique("dataset"), frame.index.unique("scenario")
+        rows = self.experiment.rows
+        repeats = rows[rows["dataset"].isin(tables) & rows["scenario"].isin(ran)].groupby("dataset")["repeat"].nunique()
+        sizes = {"scenarios": (len(ran), len(scenarios)), "repeats": (min(repeats, default=0), REPEATS)}
+        return frame[list(columns)], _basis(tables, KINDS.get(kind, len(paper_tables())), **sizes)
+
+    def closeness(self, kind: str) -> tuple["pd.Series[float]", Basis]:
+        frame, basis = self.select(self.experiment.dissimilarities, IMPUTERS, kind)
+        return frame.mean().sort_values(), basis
+
+    def imputer_order(self, kind: str, places: dict[str, int]) -> Observation:
+        means, basis = self.closeness(kind)
+        return Observation(in_order(means, places), f"Mean dissimilarity: {listed(means, '.3g')}", basis)
+
+    def over_complete(self, learner: str, points: pd.DataFrame) -> "pd.Series[float]":
+        """Each method's mean gain over the same learner on the same tables without gaps."""
+        complete = self.experiment.complete[learner].reindex(points.index.get_level_values("dataset"))
+        if complete.isna().any():
+            raise UndefinedError("it needs scenario 0 on the same tables")
+        return points.sub(complete.to_numpy(), axis=0).mean()
