@@ -49,12 +49,12 @@ class Tally:
         return (1 - LEVEL) * self.intervals
 
 
-def allowance(printed: str) -> float:
-    return ROUNDING * 10.0 ** int(Decimal(printed).as_tuple().exponent)
+def _last_digit(printed: str) -> float:
+    return 10.0 ** int(Decimal(printed).as_tuple().exponent)
 
 
 def matches(printed: str, value: float) -> bool:
-    return abs(value - float(printed)) <= allowance(printed) * (1 + 1e-9)
+    return abs(value - float(printed)) <= ROUNDING * _last_digit(printed) * (1 + 1e-9)
 
 
 def judge(printed: str, ours: Estimate) -> Judgement:
@@ -66,7 +66,9 @@ def judge(printed: str, ours: Estimate) -> Judgement:
         return Judgement(Verdict.EXACT)
     if ours.interval is None:
         return Judgement(Verdict.DIFFERS)
-    low, high = ours.interval[0] - allowance(printed), ours.interval[1] + allowance(printed)
+    # Only ordinary rounding here: with ROUNDING, a printed p of 0.01 would agree with any smaller one.
+    (low, high), half = ours.interval, _last_digit(printed) / 2
+    low, high = max(low - half, min(low, 0)), high + half
     return Judgement(Verdict.CONSISTENT if low <= float(printed) <= high else Verdict.DIFFERS, (low, high))
 
 

@@ -35,6 +35,8 @@ _STYLE: Any = {
     "axes.grid": True,
     "axes.grid.axis": "y",
     "grid.color": "#e3e6ea",
+    "lines.linewidth": 1.2,
+    "lines.markersize": 5,
     "hatch.linewidth": 0.5,
     "legend.frameon": False,
     "svg.hashsalt": "mie",  # The same results give the same bytes.
@@ -59,7 +61,7 @@ def style() -> AbstractContextManager[None]:
 def panels(rows: int, columns: int, height: float, hspace: float = 0.4) -> tuple[Drawing, Any]:
     """A grid with room for a legend above. Fixed margins spare the passes of a layout engine."""
     drawing = Drawing(figsize=(WIDTH, total := rows * height + 1.2))
-    margins = {"left": 0.07, "right": 0.99, "bottom": 0.52 / total, "top": 1 - 0.68 / total}
+    margins = {"left": 0.08, "right": 0.99, "bottom": 0.52 / total, "top": 1 - 0.68 / total}
     return drawing, drawing.subplots(rows, columns, squeeze=False, gridspec_kw=margins | {"hspace": hspace})
 
 
@@ -104,5 +106,6 @@ def critical_difference(mean_ranks: "pd.Series[float]", test: Nemenyi) -> Drawin
     axes.set_xlim(0.8, len(names) + 0.2)
     axes.set_xticks(range(1, len(names) + 1))
     axes.grid(visible=False)
+    axes.spines["top"].set_visible(True)
     drawing.suptitle(f"Mean rank (1 is best); critical difference {test.critical_difference:.2f}", fontsize=9.5)
     return drawing

@@ -66,7 +66,7 @@ class Section:
 class Report:
     """The first screen runs from `title` to `claims`, and the terminal repeats it.
 
-    `sheets` are further CSV files by their name; `closing` is printed in the terminal alone.
+    `claim_notes` head the claims' evidence; `sheets` are further CSV files by their name; `closing` is printed in the terminal alone.
     """
 
     title: str
@@ -77,6 +77,7 @@ class Report:
     tally: Tally | None = None
     remarks: Sequence[str] = ()
     claims: Sequence[Claim] = ()
+    claim_notes: Sequence[str] = ()
     sheets: dict[str, pd.DataFrame] = field(default_factory=dict)
     closing: RenderableType = ""
 

@@ -55,7 +55,7 @@ def _failures(results: Results, title: Title) -> Part:
 def _interventions(results: Results, title: Title) -> Part:
     rows = []
     for (name, imputer), own in results.imputations.groupby(["dataset", "imputer"], sort=False):
-        notes = Counter(note for notes in own["notes"] if notes for note in notes.split(" | "))
+        notes = Counter(note for notes in own["notes"].dropna() if notes for note in notes.split(" | "))
         said = [f"{note} ({count:,})" for note, count in notes.most_common(_CAUSES_UP_FRONT)]
         if len(notes) > _CAUSES_UP_FRONT:
             said.append(f"{len(notes) - _CAUSES_UP_FRONT} more in imputations.csv")

@@ -21,7 +21,9 @@ def _overview(experiment: Experiment, learner: str) -> Table:
     means, scenarios = points.groupby("dataset").mean(), points.groupby("dataset").size()
     for name in (name for name in experiment.tables if name in means.index):
         complete = f"{experiment.complete[learner][name]:.2f}".replace("nan", "")
-        rows.append([*cells(title(name), scenarios[name], complete), *_accuracies(list(means.loc[name]))])
+        rows.append(
+            [*cells(title(name), scenarios[name], complete), *_accuracies(means.loc[[name]].to_numpy()[0].tolist())]
+        )
     columns = ["Dataset", "Scenarios", "Complete", *(heading(experiment, method, learner) for method in points.columns)]
     notes = ["The best method of each row is bold.", *leak(experiment, points.columns)]
     return Table(f"{learner}: accuracy by table, over scenarios", columns, rows, f"by-dataset-{learner}", notes)

@@ -13,7 +13,7 @@ Rows = dict[str, list[Key]]
 
 
 def _number(key: Key, value: float) -> str:
-    if key.table == FRIEDMAN_TABLE and value < 0.005:
+    if key.table == FRIEDMAN_TABLE and value < 0.01:
         return f"{value:.2E}" if value > 0 else "0"
     return f"{value:.2f}"
 
@@ -27,7 +27,9 @@ def _cell(key: Key, cell: Compared | None, best: float | None) -> Cell:
         return Cell("")
     value, stars, below, text = cell.ours.estimate.value, cell.ours.stars, [], ""
     if value is not None:
-        text = _text(_number(key, value), "" if cell.ours.sd is None else f"{cell.ours.sd:.2f}", stars and stars.star)
+        text = _text(
+            _number(key, value), "" if cell.ours.sd is None else f"{cell.ours.sd:.2f}", bool(stars and stars.star)
+        )
     if cell.printed:
         below.append(f"paper {_text(cell.printed.value, cell.printed.sd, cell.printed.starred)}")
     if cell.difference is not None and key.table != FRIEDMAN_TABLE:
@@ -38,7 +40,7 @@ def _cell(key: Key, cell: Compared | None, best: float | None) -> Cell:
         below.append(f"Iman-Davenport {_number(key, stars.other_p)}{'*' * stars.other_star}")
     mark = "‡" if stars and stars.other_star and key.table != FRIEDMAN_TABLE else ""
     bold = value is not None and best is not None and abs(value - best) < 1e-9
-    return Cell(text, bold, mark, cell.judgement and cell.judgement.verdict, below, "; ".join(cell.notes))
+    return Cell(text, bold, mark, cell.verdict, below, "; ".join(cell.notes))
 
 
 def _remarks(rows: Rows, columns: Sequence[str], compared: dict[Key, Compared]) -> Iterator[str]:

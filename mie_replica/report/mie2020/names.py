@@ -8,7 +8,7 @@ from mie_replica.studies.mie2020.grid import METHODS, STACKED
 
 _LEAK = (
     "† MICE_SE and EMB_SE are cross-validated on the test rows and their labels, as in the paper. "
-    "No other method sees those labels, so the comparison favours these two."
+    "No other method sees test labels."
 )
 
 

@@ -77,7 +77,7 @@ def _complete_data(experiment: Experiment, compared: dict[Key, Compared]) -> Ren
         row = [Text(title(name))]
         for cell in (compared.get(Key(COMPLETE_TABLE, name, learner=learner)) for learner in scores.columns):
             value = cell.ours.estimate.value if cell else None
-            text, verdict = "" if value is None else f"{value:.2f}", cell and cell.judgement and cell.judgement.verdict
+            text, verdict = "" if value is None else f"{value:.2f}", cell.verdict if cell else None
             if text and verdict and cell and cell.printed:
                 text += f"{_JOINTS[verdict]}{cell.printed.value:5}"
             row.append(Text(text, style="red" if verdict is Verdict.DIFFERS else ""))
@@ -100,6 +100,7 @@ def build(results: Results) -> Report:
         tally=tally(cell.judgement for cell in compared.values() if cell.judgement),
         remarks=_remarks(experiment, compared),
         claims=check_claims(experiment),
+        claim_notes=caveats,
         sections=[
             Section("The paper's tables", [HOW_TO_READ, *paper_tables(experiment, compared)]),
             Section("The paper's figures", paper_figures(experiment)),

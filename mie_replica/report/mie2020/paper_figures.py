@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from mie_replica.analysis.ranks import UndefinedError, friedman, mean_ranks, nemenyi
 from mie_replica.analysis.samples import counted
@@ -25,7 +24,7 @@ _FILLS = {
     "MICE_SE": Fill(SKY, "xxxxx"),
     "EMB_SE": Fill(ORANGE, "....."),
 }
-_LINES = {"SI": (INK, "s", ":"), "RFI": (GREEN, "o", "-"), "MICE": (BLUE, "^", "--"), "EMB": (RED, "D", "-.")}
+_LINES = {"SI": ("s:", INK), "RFI": ("o-", GREEN), "MICE": ("^--", BLUE), "EMB": ("D-.", RED)}
 _RATES = [f"{rate:.0%}" for rate in RECORD_RATES]
 _RATE_LABEL = "Records with gaps"
 
@@ -68,7 +67,6 @@ def _dissimilarity(experiment: Experiment) -> Part:
     ran = {SCENARIOS[at][0] for at in frame.index.unique("scenario")}
     shares = [share for share in FEATURE_SHARES if share in ran]
     drawing, grid = figures.panels(len(kinds), len(shares), height=1.9)
-    styles = {imputer: dict(zip(("color", "marker", "linestyle"), _LINES[imputer], strict=True)) for imputer in frame}
     for row, (kind, rows) in zip(grid, kinds.items(), strict=True):
         for axes, share in zip(row, shares, strict=True):
             scenarios = [at for at in SCENARIOS if SCENARIOS[at][0] == share]
@@ -77,18 +75,17 @@ def _dissimilarity(experiment: Experiment) -> Part:
             counts = own.groupby("dataset").size()
             own = own.loc[counts.index[counts == counts.max()]]
             means = own.groupby("scenario").mean().reindex(scenarios)
-            for imputer, style in styles.items():
-                axes.plot(means[imputer].to_numpy(), markersize=5, markerfacecolor="none", linewidth=1.2, **style)
+            for imputer in frame.columns:
+                shape, colour = _LINES[imputer]
+                axes.plot(means[imputer].to_numpy(), shape, color=colour, fillstyle="none", label=imputer)
             axes.set_xticks(range(len(_RATES)), _RATES)
             axes.set(xlim=(-0.3, len(_RATES) - 0.7), title=f"{_panel_title(kind, own)}, {share:.0%} of features")
-            axes.set_ylim(0, 1.1 * rows.groupby("scenario").mean().max().max() or 1)
-            axes.set_ylim(top=max(axes.get_ylim()[1], 1.1 * means.fillna(0).max().max()))
+            axes.set_ylim(0, 1.12 * means.fillna(0).max().max() or 1)
         row[0].set_ylabel("Mean dissimilarity")
     for axes in grid[-1]:
         axes.set_xlabel(_RATE_LABEL)
-    keys = [Line2D([], [], label=imputer, markerfacecolor="none", **style) for imputer, style in styles.items()]
-    drawing.legend(handles=keys, loc="upper center", ncols=len(keys), handlelength=3)
-    caption = "Gower's dissimilarity on z-scores, between the imputed and the true training rows; lower is closer."
+    drawing.legend(handles=grid[0, 0].lines, loc="upper center", ncols=len(frame.columns), handlelength=3)
+    caption = "Gower's dissimilarity on z-scores, between the imputed and the true training rows; lower is closer. Each panel has its own scale."
     return Figure("4", name, f"{caption} {_rests_on(experiment, frame.index.unique('dataset'))}", drawing)
 
 
@@ -101,7 +98,7 @@ def _accuracy_panel(axes: Axes, points: pd.DataFrame, complete: "pd.Series[float
         figures.boxes(axes, [own[method].to_numpy() for own in groups.values()], places, _FILLS[method], step * 0.84)
     ticks, left = {float(place): _RATES[rate] for place, rate in enumerate(groups)}, -0.55
     if complete.notna().all():
-        figures.boxes(axes, [complete.to_numpy()], [-0.72], _FILLS[COMPLETE], step * 0.84)
+        figures.boxes(axes, [complete.to_numpy(dtype="float64")], [-0.72], _FILLS[COMPLETE], step * 0.84)
         ticks, left = {-0.72: "0%"} | ticks, -0.95
     axes.set_xticks(list(ticks), list(ticks.values()))
     axes.set(xlim=(left, len(groups) - 0.48), xlabel=_RATE_LABEL)

@@ -42,7 +42,7 @@ def _datasets(experiment: Experiment) -> Table:
         ]
         for number, name in enumerate(shown, start=1)
     ]
-    notes = [f"{title(name)}: {facts['note'][name]}" for name in shown if facts["note"][name]]
+    notes = [f"{title(str(name))}: {note}" for name, note in facts["note"][shown].dropna().items() if note]
     columns = ["No.", "Dataset", "Features", "Instances", "Training", "Test", "Classes", "Kind"]
     return replace(_blank(1, "The tables, as they were run", columns), rows=rows, words=(0, 1, 7), page_notes=notes)
 

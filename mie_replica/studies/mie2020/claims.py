@@ -28,7 +28,7 @@ def _stacks_lead(seen: Evidence, subject: str) -> Observation:
 def _method_matters_least(seen: Evidence, learner: str) -> Observation:
     selected = {name: seen.select(seen.experiment.points[name], METHODS) for name in LEARNERS}
     shared = pd.concat({name: points for name, (points, _) in selected.items()}, axis=1).dropna()
-    _, basis = seen.select(shared[learner], METHODS)
+    _, basis = seen.select(selected[learner][0].loc[shared.index], METHODS)
     means = shared.mean().groupby(level=0)
     ranges = (means.max() - means.min()).sort_values()
     return Observation(in_order(ranges, {learner: 1}), f"Best less worst mean accuracy: {listed(ranges)}", basis)

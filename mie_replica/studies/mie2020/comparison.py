@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from mie_replica.analysis.verdicts import Estimate, Judgement, judge, matches
+from mie_replica.analysis.verdicts import Estimate, Judgement, Verdict, judge, matches
 from mie_replica.studies.mie2020.estimates import Number, our_numbers
 from mie_replica.studies.mie2020.experiment import Experiment
 from mie_replica.studies.mie2020.published import Key, Printed, explanation, published
@@ -21,6 +21,10 @@ class Compared:
     ours: Number
     judgement: Judgement | None
     notes: tuple[str, ...]
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.judgement.verdict if self.judgement else None
 
     @property
     def attempted(self) -> bool:

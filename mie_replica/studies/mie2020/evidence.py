@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -38,13 +39,13 @@ def some_only(count: int, tested: int) -> bool:
     return 0 < count < tested
 
 
-def listed(values: "pd.Series[float]", digits: str = ".2f") -> str:
+def listed(values: "pd.Series[Any]", digits: str = ".2f") -> str:
     return ", ".join(f"{name} {value:{digits}}" for name, value in values.items())
 
 
-def in_order(values: "pd.Series[float]", places: dict[str, int]) -> bool:
+def in_order(values: "pd.Series[Any]", places: dict[str, int]) -> bool:
     """Whether each name has its place, counted from 1 for the lowest value. A tie gives nobody the place."""
-    found = dict(zip(values.index, ranks(-values.to_numpy()), strict=True))
+    found = dict(zip(values.index, ranks(-values.to_numpy(dtype=np.float64)), strict=True))
     return all(found[name] == place and list(found.values()).count(place) == 1 for name, place in places.items())
 
 
