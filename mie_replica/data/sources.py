@@ -25,7 +25,9 @@ class Source:
         """Saving a workbook again changes its bytes, so its checksum is of its values."""
         if self.sheets:
             cells = (cell for sheet in self.sheets for row in sheet_rows(content, sheet) for cell in row)
-            content = ",".join(f"{cell:.12g}" if isinstance(cell, int | float) else str(cell) for cell in cells).encode()
+            content = ",".join(
+                f"{cell:.12g}" if isinstance(cell, int | float) else str(cell) for cell in cells
+            ).encode()
         return hashlib.sha256(content).hexdigest()
 
     def matches(self, content: bytes) -> bool:
@@ -54,4 +56,5 @@ class Source:
 
 def sheet_rows(workbook: bytes, sheet: str) -> list[list[Any]]:
     """The rows below a sheet's header."""
-    return CalamineWorkbook.from_filelike(io.BytesIO(workbook)).get_sheet_by_name(sheet).to_python()[1:]
+    opened = CalamineWorkbook.from_filelike(io.BytesIO(workbook), load_merged_cells=False)
+    return opened.get_sheet_by_name(sheet).to_python()[1:]
