@@ -56,5 +56,5 @@ class Source:
 
 def sheet_rows(workbook: bytes, sheet: str) -> list[list[Any]]:
     """The rows below a sheet's header."""
-    opened = CalamineWorkbook.from_filelike(io.BytesIO(workbook), load_merged_cells=False)
-    return opened.get_sheet_by_name(sheet).to_python()[1:]
+    opened = CalamineWorkbook.from_filelike(io.BytesIO(workbook))
+    return opened.get_sheet_by_name(sheet, load_merged_cells=False).to_python()[1:]
