@@ -20,7 +20,8 @@ JVM_OPTIONS = (
     "--add-opens=java.base/java.lang=ALL-UNNAMED",
     # A worker has one core, and the serial collector is the cheapest on one.
     "-XX:+UseSerialGC",
-    "-Xmn128m",
+    # A heap that starts small fits the processor's cache, and grows when a table needs it.
+    "-Xms48m",
     "-XX:-UsePerfData",
     # Weka's tree learners recurse once for each level of a tree.
     "-Xss64m",

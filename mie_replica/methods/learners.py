@@ -23,7 +23,15 @@ class Learner:
         return replace(self, options=(*self.options, "-S", str(seed)))
 
     def fit(self, train: Table, attempt: Attempt) -> Any:
-        return weka.fit(self.classname, self.options, train)
+        return weka.fit(self.classname, self.options if attempt.stock else self.tuned_options(train), train)
+
+    def tuned_options(self, train: Table) -> tuple[str, ...]:
+        """SMO's kernels with a better cache (java/mie/KernelValues.java). The model is the same, bit for bit."""
+        if self.name == "SMO":
+            return ("-K", "mie.LinearKernel")
+        if self.name == "SVM" and all(column.nominal for column in train.columns):
+            return ("-K", "mie.BinaryRBFKernel")
+        return self.options
 
 
 _LEARNERS = (

@@ -1,4 +1,4 @@
-"""From a source to the table that a learner sees: split, mask, impute. Each task stands beside the view that reads it."""
+"""From a source to the table that a learner sees: split, mask, impute. A task stands by the view that reads it."""
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mie_replica.bridges import weka
-from mie_replica.data.table import Booleans, Table
+from mie_replica.data.table import Booleans, Integers, Table
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Imputer
 from mie_replica.run.graph import Inputs, Output, Shape, Task, View
@@ -31,7 +31,7 @@ class Folds(Partition):
     packages = ("Weka",)
 
     def run(self, inputs: Inputs, attempt: Attempt) -> Output:
-        arrays = {}
+        arrays: dict[str, Integers] = {}
         for fold, (train, test) in enumerate(weka.folds(self.of.table(inputs), self.count, self.seed)):
             arrays |= {f"train {fold}": train, f"test {fold}": test}
         return Output(arrays)

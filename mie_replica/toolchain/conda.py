@@ -34,6 +34,6 @@ def install_packages(prefix: Path, cache: Path, count: Callable[[], None]) -> No
 
     async def install() -> None:
         records = await locked_records(cache / "index")
-        await rattler.install(records, prefix, cache_dir=cache / "packages", reporter=Counter(count))
+        await rattler.install(records, prefix, cache_dir=cache / "packages", reporter=Counter(count))  # type: ignore[abstract]
 
     asyncio.run(install())
