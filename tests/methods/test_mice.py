@@ -1,0 +1,167 @@
+"""mice through the bridge equals a plain Rscript call, and the tuned sampler equals the stock call."""
+
+import numpy as np
+import pytest
+
+from mie_replica import toolchain
+from mie_replica.data.table import Column, Table
+from mie_replica.methods.attempt import Attempt
+from mie_replica.methods.imputers import Mice
+from mie_replica.methods.missingness import mcar_mask, per_record_mask
+from mie_replica.studies.mie2020.datasets import DATASETS
+
+TUNED, STOCK = Attempt(), Attempt(stock=True)
+
+
+def table_of(columns, nominal=()):
+    levels = tuple(map(str, range(12)))
+    schema = tuple(Column(f"c{j}", levels if j in nominal else None) for j in range(len(columns)))
+    return Table(np.column_stack(columns).astype(float), schema)
+
+
+def masked(table, mask):
+    return table.with_values(np.where(mask, np.nan, table.values))
+
+
+def with_random_gaps(table, random):
+    rates = random.choice([0, 0.03, 0.2, 0.5], len(table.columns))
+    return masked(table, random.random(table.values.shape) < rates)
+
+
+def assert_tuned_equals_stock(mice, table, seed):
+    tuned, stock = mice(table, seed, TUNED), mice(table, seed, STOCK)
+    assert tuned.notes == stock.notes
+    np.testing.assert_array_equal(tuned.values, stock.values)
+    return tuned.notes
+
+
+def awkward_table(random):
+    rows = random.choice([6, 15, 40, 150])
+    first, second = random.normal(size=(2, rows))
+    columns, nominal = [first, first + second * random.choice([0.1, 1, 10])], []
+    for j in range(2, random.choice([2, 4, 10, 24])):
+        a, b = (columns[i] for i in random.choice(j, 2, replace=False))
+        noise = random.normal(size=rows)
+        numeric = [
+            noise,
+            noise.round(),
+            np.full(rows, 3.0),
+            -2 * a,
+            a + b,
+            a - b + noise * 10.0 ** random.integers(-9, 0),
+            a + noise * a.std() * random.choice([0.05, 0.14]),
+            noise * random.choice([1e-8, 1e-3, 1e-2, 1e4, 1e10]),
+            noise + random.choice([1e3, 1e7]),
+        ]
+        factors = [a > np.median(a), random.integers(4, size=rows), random.geometric(0.9, size=rows).clip(0, 11)]
+        pick = random.integers(len(numeric) + len(factors))
+        columns.append((numeric + factors)[pick].astype(float))
+        nominal += [j] * int(pick >= len(numeric))
+    return with_random_gaps(table_of(columns, nominal), random)
+
+
+def awkward_binary_table(random):
+    rows = random.choice([12, 40, 150])
+    columns = [random.random(rows) < 0.5 for _ in range(2)]
+    for j in range(2, random.choice([2, 5, 14])):
+        a, b = (columns[i] for i in random.choice(j, 2, replace=False))
+        fair, rare = random.random(rows) < 0.5, random.random(rows) < 0.04
+        columns.append([fair, fair, rare, a & ~a, ~a, a & b, a & ~b, a ^ rare][random.integers(8)])
+    return with_random_gaps(table_of(columns, range(len(columns))), random)
+
+
+@pytest.fixture(scope="module")
+def plain_calls(tmp_path_factory):
+    """For each method a table, and what mice makes of it in a process that has seen none of our code."""
+    mixed, binary = DATASETS["abalone"].load().rows(np.arange(200)), DATASETS["spect"].load()
+    tables = {
+        "pmm": masked(mixed, mcar_mask(mixed, 1, 0.3, seed=1)),
+        "logreg": masked(binary, per_record_mask(binary, 0.3, seed=1)),
+    }
+    folder = tmp_path_factory.mktemp("mice")
+    for method, table in tables.items():
+        np.savetxt(folder / method, [[column.nominal for column in table.columns], *table.values])
+    toolchain.rscript(
+        """suppressMessages(library(mice))
+        for (path in commandArgs(TRUE)) {
+          cells <- read.table(path, na.strings = "nan")
+          data <- cells[-1, ]
+          for (j in which(cells[1, ] == 1)) data[[j]] <- factor(data[[j]])
+          set.seed(7)
+          filled <- complete(mice(data, m = 1, method = basename(path), maxit = 3, printFlag = FALSE))
+          write.table(filled, path, quote = FALSE, row.names = FALSE, col.names = FALSE)
+        }""",
+        *(str(folder / method) for method in tables),
+    )
+    return {method: (table, np.loadtxt(folder / method)) for method, table in tables.items()}
+
+
+@pytest.mark.parametrize("attempt", [TUNED, STOCK], ids=["tuned", "stock"])
+@pytest.mark.parametrize("method", ["pmm", "logreg"])
+def test_the_bridge_equals_a_plain_rscript_call(plain_calls, method, attempt):
+    table, expected = plain_calls[method]
+    np.testing.assert_array_equal(Mice(method, 3)(table, 7, attempt).values, expected)
+    assert not np.array_equal(Mice(method, 3)(table, 8, attempt).values, expected)
+
+
+def test_tuned_pmm_equals_stock_on_awkward_tables():
+    mice = Mice("pmm", 3, leave_unfilled=True)
+    notes = [assert_tuned_equals_stock(mice, awkward_table(np.random.default_rng(seed)), seed) for seed in range(120)]
+    for path_taken in ("as constant", "as collinear", "too few", "dropped", "no predictor", "ridge", "standardised"):
+        assert path_taken in str(notes)
+
+
+def test_tuned_logreg_equals_stock_on_awkward_tables():
+    mice = Mice("logreg", 2, leave_unfilled=True)
+    for seed in range(60):
+        assert_tuned_equals_stock(mice, awkward_binary_table(np.random.default_rng(seed)), seed)
+
+
+@pytest.mark.parametrize("name", ["post_operative", "ecoli", "spect", "flags", "breast_cancer", "chess"])
+def test_tuned_equals_stock_on_real_tables(name):
+    table = DATASETS[name].load()
+    assert_tuned_equals_stock(Mice("pmm", 3), masked(table, mcar_mask(table, 0.3, 0.5, seed=1)), 1)
+
+
+@pytest.mark.parametrize("name", ["hill_valley", "urban_land_cover", "lsvt"])
+def test_tuned_equals_stock_on_wide_tables(reference_data, name):
+    table = DATASETS[name].load(reference_data / "uci").rows(np.arange(120))
+    assert_tuned_equals_stock(Mice("pmm", 2), masked(table, mcar_mask(table, 0.01, 0.3, seed=1)), 1)
+
+
+def test_the_value_that_pmm_never_donates_is_not_donated():
+    random = np.random.default_rng(0)
+    table = table_of([random.choice([-99999999, 0, 1e8], 60), random.normal(size=60)])
+    table.values[:20, 0] = np.nan
+    assert set(Mice("pmm", 2)(table, 1, TUNED).values[:20, 0]) == {0, 1e8}
+
+
+def test_large_values_are_standardised_and_filled_from_donors():
+    random = np.random.default_rng(0)
+    table = table_of([random.normal(size=50) * scale for scale in (1, 1, 1e12, 1e200)])
+    table.values[:10, 0] = table.values[5:15, 2] = table.values[20:30, 3] = np.nan
+    imputed = Mice("pmm", 3, leave_unfilled=True)(table, 1, TUNED)
+    assert imputed.notes == ("columns standardised after mice stopped on their large values: 2",)
+    np.testing.assert_array_equal(imputed.values[~table.gaps], table.values[~table.gaps])
+    for filled, given in zip(imputed.values.T, table.values.T, strict=True):
+        assert np.isin(filled, given).all()
+
+
+@pytest.mark.parametrize("others", [0, 1])
+def test_a_collinear_column_is_left_unfilled_only_on_request(others):
+    first, *rest = np.random.default_rng(0).normal(size=(1 + others, 30))
+    table = table_of([first, np.r_[np.nan, 2 * first[1:]], *rest])
+    left = Mice("pmm", 2, leave_unfilled=True)(table, 1, TUNED)
+    assert np.isnan(left.values[0, 1])
+    assert "collinear" in left.notes[0]
+    assert not np.isnan(Mice("pmm", 2)(table, 1, TUNED).values).any()
+
+
+@pytest.mark.parametrize("gaps", [1, 10])
+def test_logreg_gets_past_perfect_separation_and_a_constant_item(gaps):
+    a, b = np.random.default_rng(0).random((2, 80)) < 0.5
+    table = table_of([a & b, np.ones(80), a, b], nominal=range(4))
+    table.values[:gaps, :2] = np.nan
+    imputed = Mice("logreg", 5)(table, 1, TUNED)
+    assert set(imputed.values.ravel()) == {0, 1}
+    assert (imputed.values[:, 1] == 1).all()
