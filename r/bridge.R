@@ -4,8 +4,14 @@
 as_frame <- function(cells, nominal) {
   cells[is.nan(cells)] <- NA
   cells <- matrix(cells, ncol = length(nominal))
-  columns <- lapply(seq_along(nominal), function(j) if (nominal[j]) factor(cells[, j]) else cells[, j])
+  columns <- lapply(seq_along(nominal), function(j) if (nominal[j]) as_factor(cells[, j]) else cells[, j])
   list2DF(setNames(columns, paste0("x", seq_along(nominal))))
+}
+
+# What factor() gives, without turning every cell into text.
+as_factor <- function(codes) {
+  levels <- sort(unique(codes))
+  structure(match(codes, levels), levels = as.character(levels), class = "factor")
 }
 
 as_cells <- function(frame) {

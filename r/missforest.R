@@ -4,10 +4,17 @@ LEAF_SIZES <- c(regression = 1L, classification = 5L)
 MOST_LEVELS <- 53
 
 missforest_stock <- function(frame, trees, iterations, backend) {
+  if (backend == "ranger") predict_on_one_thread()
   missForest::missForest(
     frame, ntree = trees, maxiter = iterations, backend = backend, num.threads = 1,
     nodesize = if (backend == "randomForest") unname(LEAF_SIZES)
   )$ximp
+}
+
+# missForest hands `num.threads` to ranger's fits alone, and its predictions would take every core.
+predict_on_one_thread <- function() {
+  method <- get("predict.ranger", asNamespace("ranger"))
+  registerS3method("predict", "ranger", function(...) method(..., num.threads = 1))
 }
 
 # The same forests from the same random stream, on one matrix in place of a data frame. It has a column for each record.

@@ -17,6 +17,8 @@ RIDGE_SHARES = (0.0, 0.01, 0.05, 0.1)
 LONGEST_CHAIN = 500
 # Below this, Amelia's own check warns that the rows are too few.
 ROWS_PER_VARIABLE = 4
+# A level of 4 rows is in 98% of bootstrap samples.
+ROWS_PER_LEVEL = 4
 # The warning that r/amelia.R gives.
 UNCONVERGED = "EM did not converge"
 
@@ -24,14 +26,19 @@ UNCONVERGED = "EM did not converge"
 def ladder(table: Table) -> tuple[float, ...]:
     """The ridge priors to try in turn, as shares of the rows.
 
-    Amelia's default is none. Where rows are few, that mostly ends in a singular matrix, an abort or an endless chain.
+    Amelia's default is none. That mostly ends in a singular matrix, an abort or an endless chain where rows are few,
+    or where a level is so rare that the bootstrap sample may lack it.
     """
-    variables = sum(
-        len(np.unique(cells[~np.isnan(cells)])) - 1 if column.nominal else 1
+    level_counts = [
+        np.unique(cells[~np.isnan(cells)], return_counts=True)[1]
         for cells, column in zip(table.values.T, table.columns, strict=True)
-    )
-    observed_rows = np.sum(~table.gaps, axis=0).min()
-    return RIDGE_SHARES if observed_rows >= ROWS_PER_VARIABLE * variables else RIDGE_SHARES[1:]
+        if column.nominal
+    ]
+    # A nominal column of k levels becomes k - 1 variables.
+    variables = len(table.columns) + sum(len(counts) - 2 for counts in level_counts)
+    few_rows = np.sum(~table.gaps, axis=0).min() < ROWS_PER_VARIABLE * variables
+    rare_level = any(counts.min() < ROWS_PER_LEVEL for counts in level_counts)
+    return RIDGE_SHARES[1:] if few_rows or rare_level else RIDGE_SHARES
 
 
 def with_ridge(table: Table, seed: int, share: float) -> Imputed:
@@ -40,7 +47,8 @@ def with_ridge(table: Table, seed: int, share: float) -> Imputed:
     # Amelia leaves out a row that has no value at all.
     if not np.isfinite(values[~table.gaps.all(axis=1)]).all():
         raise MethodError("Amelia imputed values that are not finite")
-    if UNCONVERGED in warnings and share < RIDGE_SHARES[-1]:
+    # A chain that is slow with a ridge stays slow with a stronger one, so it is kept, and its warning with it.
+    if UNCONVERGED in warnings and not share:
         raise MethodError(UNCONVERGED)
     step = (f"ridge prior of {share:.0%} of the rows",) if share else ()
     return Imputed(values, (*step, *warnings))
@@ -48,6 +56,8 @@ def with_ridge(table: Table, seed: int, share: float) -> Imputed:
 
 @dataclass(frozen=True)
 class Amelia:
+    """Always the stock call: where it takes long, nearly all of the time is in Amelia's own compiled EM loop."""
+
     version: ClassVar[int] = 2
     packages: ClassVar[tuple[str, ...]] = ("R", "OpenBLAS", "Amelia")
 
