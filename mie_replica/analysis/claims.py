@@ -64,7 +64,7 @@ class Claim:
 
 def _doubt(seen: Observation) -> str:
     if len(seen.basis.tables) < (fewest := max(3, ceil(seen.basis.papers_tables / 4))):
-        return f"Deciding takes {fewest} tables."
+        return f"A decision needs {fewest} tables."
     rests_on_silence = seen.asserts is (Asserts.NO_DIFFERENCE if seen.holds else Asserts.DIFFERENCE)
     if rests_on_silence and seen.basis.shortfalls:
         return "A smaller run can miss a real difference."

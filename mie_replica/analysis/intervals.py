@@ -66,8 +66,8 @@ def friedman_interval(sample: Sample, theirs: int) -> Interval:
 
     def root(mean: Floats) -> Floats:
         between, total = (mean[..., :-1] ** 2).sum(axis=-1, keepdims=True), mean[..., -1:]
-        agreement: Floats = np.divide(between, total, out=np.zeros_like(total), where=total > 0)
-        return np.sqrt(n * (k - 1) * agreement)
+        agreement = np.divide(between, total, out=np.zeros_like(total), where=total > 0)
+        return np.asarray(np.sqrt(n * (k - 1) * agreement))
 
     [(low, high)] = _predict(sample, theirs, score, root)
     return float(special.chdtrc(k - 1, high**2)), float(special.chdtrc(k - 1, max(low, 0) ** 2))

@@ -27,6 +27,7 @@ _STYLE: Any = {
     "text.color": INK,
     "text.parse_math": False,
     "axes.titlesize": 9.5,
+    "figure.titlesize": 9.5,
     "axes.titley": 1.0,  # Fixed, or each title is placed by laying out its axes once more.
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -107,5 +108,5 @@ def critical_difference(mean_ranks: "pd.Series[float]", test: Nemenyi) -> Drawin
     axes.set_xticks(range(1, len(names) + 1))
     axes.grid(visible=False)
     axes.spines["top"].set_visible(True)
-    drawing.suptitle(f"Mean rank (1 is best); critical difference {test.critical_difference:.2f}", fontsize=9.5)
+    drawing.suptitle(f"Mean rank (1 is best); critical difference {test.critical_difference:.2f}")
     return drawing

@@ -66,7 +66,8 @@ class Section:
 class Report:
     """The first screen runs from `title` to `claims`, and the terminal repeats it.
 
-    `claim_notes` head the claims' evidence; `sheets` are further CSV files by their name; `closing` is printed in the terminal alone.
+    `claim_notes` head the claims' evidence; `sheets` are further CSV files by their name;
+    `closing` is printed in the terminal alone.
     """
 
     title: str

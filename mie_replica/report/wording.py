@@ -1,8 +1,10 @@
 """The words and signs that the page and the terminal share."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby
 
-from mie_replica.analysis.claims import Claim, Outcome
+from mie_replica.analysis.claims import Claim, Finding, Outcome
 from mie_replica.analysis.intervals import LEVEL
 from mie_replica.analysis.samples import counted
 from mie_replica.analysis.verdicts import Tally, Verdict
@@ -57,6 +59,12 @@ def chance(tally: Tally) -> str:
 def outcomes(claims: Sequence[Claim]) -> str:
     found = [claim.outcome for claim in claims]
     return ", ".join(f"{found.count(outcome)} {outcome}" for outcome in Outcome)
+
+
+def merged(findings: Sequence[Finding]) -> list[Finding]:
+    """Neighbours that say the same become one, under all their subjects."""
+    groups = groupby(findings, key=lambda found: replace(found, subject=""))
+    return [replace(said, subject="; ".join(found.subject for found in group)) for said, group in groups]
 
 
 def scope(claim: Claim) -> str:

@@ -24,8 +24,11 @@ def _overview(experiment: Experiment, learner: str) -> Table:
         rows.append(
             [*cells(title(name), scenarios[name], complete), *_accuracies(means.loc[[name]].to_numpy()[0].tolist())]
         )
-    columns = ["Dataset", "Scenarios", "Complete", *(heading(experiment, method, learner) for method in points.columns)]
-    notes = ["The best method of each row is bold.", *leak(experiment, points.columns)]
+    columns = ["Dataset", "Sce.", "Complete", *(heading(experiment, method) for method in points.columns)]
+    notes = [
+        "Sce. is the number of scenarios averaged. The best method of each row is bold.",
+        *leak(experiment, points.columns),
+    ]
     return Table(f"{learner}: accuracy by table, over scenarios", columns, rows, f"by-dataset-{learner}", notes)
 
 

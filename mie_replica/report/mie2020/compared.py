@@ -33,7 +33,7 @@ def _cell(key: Key, cell: Compared | None, best: float | None) -> Cell:
     if cell.printed:
         below.append(f"paper {_text(cell.printed.value, cell.printed.sd, cell.printed.starred)}")
     if cell.difference is not None and key.table != FRIEDMAN_TABLE:
-        below[0] += f" · {round(cell.difference, 2) + 0:+.2f}".replace("-", "−")
+        below[0] += f" · {round(cell.difference, 2) + 0:+.2f}".replace("-", "−").replace("+0.00", "0.00")
     if cell.judgement and (interval := cell.judgement.interval):
         below.append(f"[{_number(key, interval[0])}, {_number(key, interval[1])}]")
     if stars and key.table == FRIEDMAN_TABLE:
@@ -84,6 +84,10 @@ def fill(
     }
     if not tried:
         return f"{blank.title}: not run."
+    attempted = [compared[key] for keys in tried.values() for key in keys if key in compared]
+    if all(cell.ours.estimate.value is None for cell in attempted):
+        reasons = dict.fromkeys(reason for cell in attempted for reason in cell.ours.estimate.obstacles)
+        return f"{blank.title}: no value; {'; '.join(reasons)}."
     body = []
     for label, keys in tried.items():
         values = [value for key in keys if key in compared and (value := compared[key].ours.estimate.value) is not None]

@@ -21,7 +21,7 @@ from mie_replica.studies.mie2020.claims import check_claims
 from mie_replica.studies.mie2020.comparison import Compared, compare, comparison_sheet
 from mie_replica.studies.mie2020.experiment import Experiment
 from mie_replica.studies.mie2020.grid import COMPLETE, LEARNERS, METHODS, REPEATS, SCENARIOS
-from mie_replica.studies.mie2020.published import COMPLETE_TABLE, Key
+from mie_replica.studies.mie2020.published import ACCURACY_TABLES, COMPLETE_TABLE, Key
 from mie_replica.studies.mie2020.published import paper_tables as the_twenty
 
 _JOINTS = {Verdict.EXACT: "=", Verdict.CONSISTENT: "~", Verdict.DIFFERS: "!", Verdict.NOT_COMPARABLE: "?"}
@@ -32,7 +32,9 @@ _SOUND = (
 
 def _some(found: Iterable[str], whole: tuple[str, ...], noun: str) -> str:
     names = [name for name in whole if name in set(found)]
-    return f"all {len(whole)} {noun}s" if len(names) == len(whole) else ", ".join(names) or f"no {noun}"
+    if len(names) == len(whole):
+        return f"all {len(whole)} {noun}s"
+    return f"{noun}{'s' * (len(names) > 1)} {', '.join(names)}" if names else f"no {noun}"
 
 
 def _ran(experiment: Experiment) -> str:
@@ -59,6 +61,17 @@ def _remarks(experiment: Experiment, compared: dict[Key, Compared]) -> list[str]
     remarks = []
     if stars := [cell.stars_agree for cell in compared.values() if cell.stars_agree is not None]:
         remarks.append(f"Stars agree in {sum(stars)} of the {len(stars)} cells where they are comparable.")
+    unjudged = [
+        abs(cell.difference)
+        for key, cell in compared.items()
+        if key.table in ACCURACY_TABLES.values() and cell.ours.lacks_only_repeats and cell.difference is not None
+    ]
+    if unjudged:
+        remarks.append(
+            f"Accuracies over all {len(the_twenty())} tables with too few repeats for a verdict: {len(unjudged)}. "
+            f"They lie {sum(unjudged) / len(unjudged):.2f} points from the paper's on average, "
+            f"and {max(unjudged):.2f} at most."
+        )
     if len(experiment.rows) < len(experiment.results.results):
         remarks.append(f"Repeats after the paper's {REPEATS} are in results.csv alone.")
     return remarks

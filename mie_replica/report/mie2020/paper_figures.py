@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Drawing
 
 from mie_replica.analysis.ranks import UndefinedError, friedman, mean_ranks, nemenyi
 from mie_replica.analysis.samples import counted
@@ -12,7 +14,7 @@ from mie_replica.report.figures import BLUE, GREEN, INK, ORANGE, RED, SKY, Fill
 from mie_replica.report.mie2020.names import heading, leak, title
 from mie_replica.report.model import Figure, Part
 from mie_replica.studies.mie2020.experiment import KINDS, Experiment
-from mie_replica.studies.mie2020.grid import COMPLETE, FEATURE_SHARES, LEARNERS, RECORD_RATES, SCENARIOS
+from mie_replica.studies.mie2020.grid import COMPLETE, LEARNERS, RECORD_RATES, SCENARIOS
 
 _FILLS = {
     COMPLETE: Fill("#a9afb8"),
@@ -27,6 +29,8 @@ _FILLS = {
 _LINES = {"SI": ("s:", INK), "RFI": ("o-", GREEN), "MICE": ("^--", BLUE), "EMB": ("D-.", RED)}
 _RATES = [f"{rate:.0%}" for rate in RECORD_RATES]
 _RATE_LABEL = "Records with gaps"
+_DISTANCE_LABEL = "Mean dissimilarity"
+_NOTHING = "no results to draw."
 
 
 def _kinds(experiment: Experiment, frame: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -36,7 +40,7 @@ def _kinds(experiment: Experiment, frame: pd.DataFrame) -> dict[str, pd.DataFram
 def _rests_on(experiment: Experiment, shown: Iterable[str]) -> str:
     shown = set(shown)
     absent = ", ".join(title(name) for name in experiment.tables if name not in shown)
-    return f"Over {counted(len(shown), 'table')}" + (f"; left out as incomplete: {absent}." if absent else ".")
+    return f"Over {counted(len(shown), 'table')}" + (f"; left out for want of results: {absent}." if absent else ".")
 
 
 def _panel_title(kind: str, rows: pd.DataFrame) -> str:
@@ -46,7 +50,7 @@ def _panel_title(kind: str, rows: pd.DataFrame) -> str:
 def _learners(experiment: Experiment) -> Part:
     name, scores = "Figure 3. The learners on the complete data", experiment.complete_block
     if scores.empty:
-        return f"{name}: not run."
+        return f"{name}: {_NOTHING}"
     try:
         test = friedman(scores.to_numpy())
     except UndefinedError as reason:
@@ -60,61 +64,85 @@ def _learners(experiment: Experiment) -> Part:
     return Figure("3", name, caption, figures.critical_difference(ranks, nemenyi(scores.to_numpy())))
 
 
-def _dissimilarity(experiment: Experiment) -> Part:
-    name, frame = "Figure 4. How far imputed data lie from the truth", experiment.dissimilarities
-    if not (kinds := _kinds(experiment, frame)):
-        return f"{name}: not run."
-    ran = {SCENARIOS[at][0] for at in frame.index.unique("scenario")}
-    shares = [share for share in FEATURE_SHARES if share in ran]
+def _distance_lines(kinds: dict[str, pd.DataFrame], scenarios: Iterable[int]) -> Drawing:
+    shares = sorted({SCENARIOS[at][0] for at in scenarios})
     drawing, grid = figures.panels(len(kinds), len(shares), height=1.9)
     for row, (kind, rows) in zip(grid, kinds.items(), strict=True):
         for axes, share in zip(row, shares, strict=True):
-            scenarios = [at for at in SCENARIOS if SCENARIOS[at][0] == share]
+            along = [at for at in SCENARIOS if SCENARIOS[at][0] == share]
             # A line joins means over the same tables, or its slope would show the change of tables.
-            own = rows[rows.index.get_level_values("scenario").isin(scenarios)]
+            own = rows[rows.index.get_level_values("scenario").isin(along)]
             counts = own.groupby("dataset").size()
             own = own.loc[counts.index[counts == counts.max()]]
-            means = own.groupby("scenario").mean().reindex(scenarios)
-            for imputer in frame.columns:
+            means = own.groupby("scenario").mean().reindex(along)
+            for imputer in means.columns:
                 shape, colour = _LINES[imputer]
                 axes.plot(means[imputer].to_numpy(), shape, color=colour, fillstyle="none", label=imputer)
             axes.set_xticks(range(len(_RATES)), _RATES)
             axes.set(xlim=(-0.3, len(_RATES) - 0.7), title=f"{_panel_title(kind, own)}, {share:.0%} of features")
             axes.set_ylim(0, 1.12 * means.fillna(0).max().max() or 1)
-        row[0].set_ylabel("Mean dissimilarity")
+        row[0].set_ylabel(_DISTANCE_LABEL)
     for axes in grid[-1]:
         axes.set_xlabel(_RATE_LABEL)
-    drawing.legend(handles=grid[0, 0].lines, loc="upper center", ncols=len(frame.columns), handlelength=3)
-    caption = "Gower's dissimilarity on z-scores, between the imputed and the true training rows; lower is closer. Each panel has its own scale."
+    drawing.legend(handles=grid[0, 0].lines, loc="upper center", ncols=len(_LINES), handlelength=3)
+    return drawing
+
+
+def _distance_bars(kinds: dict[str, pd.DataFrame], scenario: int) -> Drawing:
+    """One scenario makes no line."""
+    drawing, [row] = figures.panels(1, len(kinds), height=1.9)
+    for axes, (kind, rows) in zip(row, kinds.items(), strict=True):
+        bars = axes.bar(list(rows.columns), rows.mean(), 0.6, color=[_LINES[imputer][1] for imputer in rows.columns])
+        axes.bar_label(bars, fmt="{:.3g}", padding=2)
+        axes.margins(y=0.15)
+        axes.set(title=_panel_title(kind, rows), xlim=(-0.7, len(rows.columns) - 0.3))
+    row[0].set_ylabel(_DISTANCE_LABEL)
+    drawing.suptitle("Scenario {}: {:.0%} of features, {:.0%} of records".format(scenario, *SCENARIOS[scenario]))
+    return drawing
+
+
+def _dissimilarity(experiment: Experiment) -> Part:
+    name, frame = "Figure 4. How far imputed data lie from the truth", experiment.dissimilarities
+    if not (kinds := _kinds(experiment, frame)):
+        return f"{name}: {_NOTHING}"
+    scenarios = frame.index.unique("scenario")
+    drawing = _distance_lines(kinds, scenarios) if len(scenarios) > 1 else _distance_bars(kinds, scenarios[0])
+    caption = "Gower's dissimilarity on z-scores, imputed against true rows; lower is closer. Panels differ in scale."
     return Figure("4", name, f"{caption} {_rests_on(experiment, frame.index.unique('dataset'))}", drawing)
 
 
-def _accuracy_panel(axes: Axes, points: pd.DataFrame, complete: "pd.Series[float]") -> None:
+def _accuracy_panel(axes: Axes, points: pd.DataFrame, complete: "pd.Series[float]", names: list[str]) -> None:
     rates = points.index.get_level_values("scenario").map(lambda at: RECORD_RATES.index(SCENARIOS[at][1]))
     groups = {int(rate): points[rates == rate] for rate in sorted(set(rates))}
-    step = 0.86 / max(len(points.columns), 3)
+    step, middle = 0.86 / max(len(names), 3), (len(names) - 1) / 2
     for at, method in enumerate(points.columns):
-        places = [place + (at - (len(points.columns) - 1) / 2) * step for place in range(len(groups))]
+        places = [place + (at - middle) * step for place in range(len(groups))]
         figures.boxes(axes, [own[method].to_numpy() for own in groups.values()], places, _FILLS[method], step * 0.84)
     ticks, left = {float(place): _RATES[rate] for place, rate in enumerate(groups)}, -0.55
     if complete.notna().all():
-        figures.boxes(axes, [complete.to_numpy(dtype="float64")], [-0.72], _FILLS[COMPLETE], step * 0.84)
+        figures.boxes(axes, [np.asarray(complete)], [-0.72], _FILLS[COMPLETE], step * 0.84)
         ticks, left = {-0.72: "0%"} | ticks, -0.95
     axes.set_xticks(list(ticks), list(ticks.values()))
     axes.set(xlim=(left, len(groups) - 0.48), xlabel=_RATE_LABEL)
     axes.autoscale(axis="y")
+    if len(groups) == 1:
+        # There is room to name each box, and a box of one value has no fill to know it by.
+        places = [-0.72] * ("0%" in ticks.values()) + [(at - middle) * step for at in range(len(names))]
+        axes.set_xticks(places, ["Complete", *names][-len(places) :], rotation=40, ha="right", rotation_mode="anchor")
+        axes.set_xlabel(f"{ticks[0]} of records with gaps")
+        axes.figure.subplots_adjust(bottom=0.25)
 
 
 def _accuracy(experiment: Experiment, number: int, learner: str) -> Part:
     name, points = f"Figure {number}. Accuracy of {learner} by kind of table", experiment.points[learner]
     if not (kinds := _kinds(experiment, points)):
-        return f"{name}: not run."
+        return f"{name}: {_NOTHING}"
     drawing, [row] = figures.panels(1, len(kinds), height=2.7)
     drawing.subplots_adjust(wspace=0.13)
     keys = {method: heading(experiment, method, learner) for method in points.columns}
     for axes, (kind, rows) in zip(row, kinds.items(), strict=True):
         complete = experiment.complete[learner].loc[rows.index.unique("dataset")]
-        _accuracy_panel(axes, rows, complete)
+        _accuracy_panel(axes, rows, complete, [heading(experiment, method) for method in points.columns])
         axes.set_title(_panel_title(kind, rows))
         keys = {COMPLETE: "Complete data"} | keys if complete.notna().all() else keys
     row[0].set_ylabel("Accuracy (%)")

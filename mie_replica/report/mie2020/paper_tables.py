@@ -52,7 +52,7 @@ def _complete(experiment: Experiment, compared: dict[Key, Compared], tables: Seq
     note = "The best of each row is bold. RF is the mean over seeds 1 to 5, with its standard deviation."
     blank = _blank(COMPLETE_TABLE, "Accuracy on the complete data", ["Dataset", *LEARNERS], note)
     table = fill(blank, rows, compared, max)
-    if not isinstance(table, Table):
+    if not isinstance(table, Table) or experiment.complete.dropna().empty:
         return table
     averages = {title(str(name)): f"{mean:.2f}" for name, mean in experiment.complete.dropna().mean(axis=1).items()}
     body = [[*row, Cell(averages.get(row[0].text, ""))] for row in table.rows]

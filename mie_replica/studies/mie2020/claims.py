@@ -62,7 +62,7 @@ def _control_harms(seen: Evidence, learner: str) -> Observation:
 
 def check_claims(experiment: Experiment) -> list[Claim]:
     seen = Evidence(experiment)
-    whole, rf_wins = ["complete data"], {("RF", "PART"), ("RF", "NB")}
+    whole, rf_wins = ["Complete data"], {("RF", "PART"), ("RF", "NB")}
     always = {"J48": every, "NB": every, "PART": every, "SMO": most}
     never = {"NB": ["MD", "RFI", "MICE_Hom", "EMB_Hom"], "J48": ["MD"]}
     sometimes = {"J48": ["RFI", "MICE_Hom"], "PART": ["MD", "RFI", "MICE_Hom"]}
@@ -70,7 +70,7 @@ def check_claims(experiment: Experiment) -> list[Claim]:
     # One claim a row: its section, its statement, what it is checked for, and how.
     # fmt: off
     return [
-        check("4.1", "RF wins the most complete tables, then SMO", whole,
+        check("4.1", "On complete data RF wins most often, then SMO", whole,
               lambda _: seen.wins({"RF": 1, "SMO": 2})),
         check("4.1", "NB ranks last on complete data", whole,
               lambda _: seen.learner_order({"NB": 5})),
@@ -118,7 +118,7 @@ def check_claims(experiment: Experiment) -> list[Claim]:
               partial(seen.method_order, places={"RFI": 1}, scenarios=MANY_RECORDS, without=STACKED)),
         check("6", "The closest imputer is not always the most accurate", LEARNERS,
               partial(_closest_is_not_best, seen)),
-        check("6", "With most gaps, some method matches complete data, RF aside", SINGLE_MODELS,
+        check("6", "At 50% of records, some method matches complete data, RF aside", SINGLE_MODELS,
               partial(_matches_complete, seen)),
         check("6", "SI costs RF accuracy on mixed tables", ["RF"],
               partial(_control_harms, seen)),

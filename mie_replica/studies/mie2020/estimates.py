@@ -21,6 +21,8 @@ from mie_replica.studies.mie2020.published import (
     paper_tables,
 )
 
+_FEW_REPEATS = "too few repeats to judge"
+
 
 @dataclass(frozen=True)
 class Stars:
@@ -42,6 +44,10 @@ class Number:
     stars: Stars | None = None
     notes: tuple[str, ...] = ()
 
+    @property
+    def lacks_only_repeats(self) -> bool:
+        return len(self.estimate.obstacles) == 1 and self.estimate.obstacles[0].startswith(_FEW_REPEATS)
+
 
 Cells = Iterator[tuple[Key, Number]]
 
@@ -55,7 +61,7 @@ def _obstacles(sample: Sample, repeats: int) -> tuple[str, ...]:
     if set(sample.tables) != set(paper_tables()):
         found.append(f"over {counted(len(sample.tables), 'table')}, not the paper's {len(paper_tables())}")
     if sample.repeats < repeats:
-        found.append(f"too few repeats to judge ({sample.repeats}; this needs {repeats})")
+        found.append(f"{_FEW_REPEATS} ({sample.repeats}; this needs {repeats})")
     return tuple(found)
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from mie_replica.analysis.claims import Asserts, Basis, Observation
 from mie_replica.analysis.ranks import ALPHA, UndefinedError, friedman, mean_ranks, nemenyi, ranks
-from mie_replica.analysis.samples import Sample, settle
+from mie_replica.analysis.samples import Sample, counted, settle
 from mie_replica.studies.mie2020.experiment import CONTROL, IMPUTERS, KINDS, Block, Experiment
 from mie_replica.studies.mie2020.grid import LEARNERS, METHODS, REPEATS, SCENARIOS
 from mie_replica.studies.mie2020.published import paper_tables
@@ -49,6 +49,10 @@ def in_order(values: "pd.Series[Any]", places: dict[str, int]) -> bool:
     return all(found[name] == place and list(found.values()).count(place) == 1 for name, place in places.items())
 
 
+def _where(scenarios: Collection[int]) -> str:
+    return "" if len(scenarios) == len(SCENARIOS) else f" in one of scenarios {', '.join(map(str, scenarios))}"
+
+
 def _basis(tables: Iterable[str], of: int, **others: tuple[int, int]) -> Basis:
     tables = tuple(dict.fromkeys(tables))
     sizes = {"tables": (len(tables), of), **others}
@@ -62,7 +66,7 @@ def _basis_of_samples(samples: Sequence[Sample], scenarios: int, wanted: int = l
     return _basis(tables, len(paper_tables()), scenarios=(scenarios, wanted), repeats=(repeats, REPEATS))
 
 
-def _counted(hits: int, tested: int, quantifier: Quantifier, evidence: str, basis: Basis) -> Observation:
+def _significant(hits: int, tested: int, quantifier: Quantifier, evidence: str, basis: Basis) -> Observation:
     holds = quantifier(hits, tested)
     # "Some only" asserts both, so a smaller run can settle it neither way.
     denies = quantifier is none or (quantifier is some_only and holds)
@@ -104,8 +108,7 @@ class Evidence:
     def _blocks(self, learner: str, scenarios: Collection[int] = SCENARIOS) -> tuple[list[Block], Basis]:
         blocks = [b for at, b in self.experiment.blocks[learner].items() if at in scenarios and b.names == METHODS]
         if not blocks:
-            where = "" if len(scenarios) == len(SCENARIOS) else f" in one of scenarios {', '.join(map(str, scenarios))}"
-            raise UndefinedError(f"it needs all seven methods with this learner{where}")
+            raise UndefinedError(f"it needs all seven methods{_where(scenarios)}")
         return blocks, _basis_of_samples([block.sample for block in blocks], len(blocks), len(scenarios))
 
     def method_order(
@@ -118,13 +121,18 @@ class Evidence:
     def usual_place(self, learner: str, method: str, place: int) -> Observation:
         blocks, basis = self._blocks(learner)
         hits = sum(in_order(block.ranks(), {method: place}) for block in blocks)
-        return Observation(most(hits, len(blocks)), f"So in {hits} of {len(blocks)} scenarios", basis)
+        evidence = f"{method} alone has place {place} in {hits} of {counted(len(blocks), 'scenario')}"
+        return Observation(most(hits, len(blocks)), evidence, basis)
 
     def methods_differ(self, learner: str, quantifier: Quantifier) -> Observation:
         blocks, basis = self._blocks(learner)
         hits = sum(friedman(block.sample.means).p < ALPHA for block in blocks)
-        return _counted(
-            hits, len(blocks), quantifier, f"Friedman p < {ALPHA} in {hits} of {len(blocks)} scenarios", basis
+        return _significant(
+            hits,
+            len(blocks),
+            quantifier,
+            f"Friedman p < {ALPHA} in {hits} of {counted(len(blocks), 'scenario')}",
+            basis,
         )
 
     def stars(
@@ -134,7 +142,9 @@ class Evidence:
         tests = self.experiment.against_control[learner]
         tested = [at for at in scenarios if all((at, method) in tests for method in methods)]
         if not tested:
-            raise UndefinedError(f"it needs {', '.join(methods)} and {CONTROL} on two or more tables")
+            raise UndefinedError(
+                f"it needs {', '.join(methods)} and {CONTROL} on two or more tables{_where(scenarios)}"
+            )
         counts = pd.Series({method: sum(tests[at, method].star for at in tested) for method in methods})
         samples = [tests[at, method].sample for at in tested for method in methods]
         return counts, len(tested), _basis_of_samples(samples, len(tested), len(scenarios))
@@ -144,7 +154,7 @@ class Evidence:
     ) -> Observation:
         counts, tested, basis = self.stars(learner, methods, scenarios)
         evidence = f"Scenarios with a star, of {tested}: {listed(counts, 'd')}"
-        seen = [_counted(count, tested, quantifier, evidence, basis) for count in counts]
+        seen = [_significant(count, tested, quantifier, evidence, basis) for count in counts]
         return min(seen, key=lambda one: one.holds)
 
     def most_stars(self, learner: str, method: str) -> Observation:
@@ -161,12 +171,13 @@ class Evidence:
             frame = self.experiment.of_kind(frame, kind) if kind else frame
             frame = frame[frame.index.get_level_values("scenario").isin(list(scenarios))]
         if frame.empty or not set(columns) <= set(frame.columns):
-            where = "" if len(scenarios) == len(SCENARIOS) else f" in one of scenarios {', '.join(map(str, scenarios))}"
             names = "all seven methods" if tuple(columns) == METHODS else ", ".join(columns)
-            raise UndefinedError(f"it needs {names} on {kind or 'the same'} tables{where}")
-        tables, ran = frame.index.unique("dataset"), frame.index.unique("scenario")
-        rows = self.experiment.rows
-        repeats = rows[rows["dataset"].isin(tables) & rows["scenario"].isin(ran)].groupby("dataset")["repeat"].nunique()
+            raise UndefinedError(f"it needs {names} on {kind or 'the same'} tables{_where(scenarios)}")
+        ran = frame.index.unique("scenario")
+        tables = min((own.index.unique("dataset") for _, own in frame.groupby("scenario")), key=len)
+        counts = self.experiment.repeats
+        counts = counts[counts["method"].str.startswith(tuple(columns))]
+        repeats = counts[counts["dataset"].isin(tables) & counts["scenario"].isin(ran)]["size"]
         sizes = {"scenarios": (len(ran), len(scenarios)), "repeats": (min(repeats, default=0), REPEATS)}
         return frame[list(columns)], _basis(tables, KINDS.get(kind, len(paper_tables())), **sizes)
 

@@ -87,6 +87,12 @@ class Experiment:
         return self.rows.groupby(["learner", "dataset", "scenario", "method"])["accuracy"].mean().dropna()
 
     @cached_property
+    def repeats(self) -> pd.DataFrame:
+        """The `size` of each mean: how many repeats have a value."""
+        scored = self.rows.dropna(subset="accuracy").groupby(["learner", "dataset", "scenario", "method"])
+        return scored.size().reset_index(name="size")
+
+    @cached_property
     def complete(self) -> pd.DataFrame:
         """Table 2, as tables by learners, with NaN where there is no result."""
         rows = self.rows[self.rows["method"] == COMPLETE].groupby(["dataset", "learner"])["accuracy"].mean()
