@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
-import ncompress
+import ncompress  # type: ignore[import-untyped]
 import pooch
 import requests
 from filelock import FileLock

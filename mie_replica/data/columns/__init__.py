@@ -1,0 +1,1 @@
+"""From a Sheet to a Table, and from imputed values back to text."""

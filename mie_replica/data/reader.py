@@ -1,0 +1,102 @@
+"""The one reader of users' tables: a file or DataFrame becomes a Sheet of text, and that a Schema and a Table."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from mie_replica.data.columns.inference import infer_schema
+from mie_replica.data.columns.schema import Schema
+from mie_replica.data.formats.arff import is_arff, read_arff
+from mie_replica.data.formats.delimited import read_delimited
+from mie_replica.data.formats.typed import frame_sheet, read_parquet, read_workbook
+from mie_replica.data.options import DEFAULTS, MAX_BYTES, ReadOptions
+from mie_replica.data.sheet import Sheet, quoted
+from mie_replica.data.table import Table
+from mie_replica.errors import InputError
+
+__all__ = ["ReadOptions", "Reading", "Schema", "Sheet", "read_sheet", "read_table"]
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`table` has the sheet's rows, and `schema.modelled` as its columns. Its target, too, may have gaps."""
+
+    sheet: Sheet
+    schema: Schema
+    table: Table
+
+    def summary(self) -> list[tuple[str, str, int, str]]:
+        """How each column was read: its name, kind, number of gaps and description."""
+        kinds = ["target" if field.name == self.schema.target else field.kind for field in self.schema.fields]
+        return [
+            (field.name, kind, cells.count(["", *field.markers]), field.description)
+            for field, kind, cells in zip(self.schema.fields, kinds, self.sheet.columns, strict=True)
+        ]
+
+    def notes(self) -> list[str]:
+        """What else the user should know: rows that were skipped, and names that clash."""
+        clashes = [(name, count) for name, count in Counter(self.sheet.header).items() if count > 1 and name.strip()]
+        told_apart = [f"{count} columns are named {quoted(name)}; later ones get a number" for name, count in clashes]
+        return [*self.sheet.notes, *told_apart]
+
+    def completed(self, imputed: Table) -> Sheet:
+        """The sheet with its features' gaps filled from `imputed`, whose first columns are those features.
+
+        A value that the column already holds gets its spelling there. NaN leaves the gap. Nothing else changes.
+        """
+        cells = self.sheet.cells.copy()
+        for j, field in enumerate(self.schema.features):
+            position, values = self.sheet.position(field.name), self.table.values[:, j]
+            gaps = np.isnan(values)
+            rows = np.flatnonzero(gaps & np.isfinite(imputed.values[:, j]))
+            known = dict(zip(values[~gaps].tolist(), cells[~gaps, position], strict=True)) if rows.size else {}
+            cells[rows, position] = [known.get(fill) or field.spell(fill) for fill in imputed.values[rows, j].tolist()]
+        return replace(self.sheet, cells=cells)
+
+
+def read_table(
+    source: Path | pd.DataFrame, options: ReadOptions = DEFAULTS, target: str | int | None = None
+) -> Reading:
+    """`target` is a column's name in any letter case, or its position: -1 is the last."""
+    sheet = read_sheet(source, options)
+    schema = infer_schema(sheet, options, target)
+    if not schema.features:
+        ignored = [f"{field.name}: {field.reason}" for field in schema.fields if field.kind == "ignored"]
+        advice = f"Ignored: {quoted(ignored)}; --nominal keeps a column" if ignored else "Check its separator"
+        raise InputError(f"The table has no column to learn from. {advice}")
+    return Reading(sheet, schema, schema.encode(sheet, options, with_target=True).table)
+
+
+def read_sheet(source: Path | pd.DataFrame, options: ReadOptions = DEFAULTS) -> Sheet:
+    """The cells as text, as `Schema.encode` takes new rows."""
+    if isinstance(source, pd.DataFrame):
+        return frame_sheet(source)
+    try:
+        if source.stat().st_size > MAX_BYTES:
+            raise InputError(f"{source} is larger than {MAX_BYTES // 10**6} MB. Save a random sample of its rows")
+        if source.suffix.lower() in WORKBOOKS:
+            return read_workbook(source, options.sheet)
+        if source.suffix.lower() in (".parquet", ".pq"):
+            return read_parquet(source)
+        text = _text(source, options.encoding)
+    except OSError as error:
+        raise InputError(f"Cannot read {source}: {error.strerror or 'it is damaged'}. Name a table's file") from error
+    return read_arff(text) if is_arff(text) else read_delimited(text, options.encoding)
+
+
+def _text(path: Path, encoding: str) -> str:
+    advice = "Name its encoding, such as --encoding cp1252 or --encoding utf-16"
+    try:
+        text = path.read_bytes().decode(encoding)
+    except UnicodeError as error:
+        raise InputError(f"{path} is not {encoding} text. {advice}") from error
+    except LookupError as error:
+        raise InputError(f"There is no encoding {quoted(encoding)}. Try utf-8, cp1252 or utf-16") from error
+    if "\0" in text:
+        raise InputError(f"{path} holds NUL characters, so it is not plain {encoding} text. {advice}")
+    return text

@@ -1,0 +1,119 @@
+"""A user's table as text, spelled as in its file."""
+
+import csv
+import reprlib
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mie_replica.data.table import Integers
+from mie_replica.errors import InputError
+
+Texts = NDArray[np.object_]
+Declared = Literal["numeric", "nominal"]
+
+_short = reprlib.Repr()
+_short.maxstring, _short.maxlist = 60, 8
+quoted = _short.repr  # A user's text in a message: short, and on one line.
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str = ","
+    encoding: str = "utf-8"
+    newline: str = "\n"
+    byte_order_mark: bool = False
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column, held as its distinct texts, so that each is interpreted once. `lines` has each one's first row."""
+
+    name: str
+    texts: list[str]
+    codes: Integers
+    lines: list[int]
+
+    def count(self, texts: Iterable[str]) -> int:
+        wanted = set(texts)
+        return int(np.array([text in wanted for text in self.texts])[self.codes].sum())
+
+    def error(self, text: str, problem: str) -> InputError:
+        line = self.lines[self.texts.index(text)]
+        return InputError(f"Column {quoted(self.name)} has {quoted(text)} in row {line}, {problem}")
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """`lines` numbers the rows as the user sees them. `declared` has the kinds that the format itself states.
+
+    Where the format has its own sign for a gap (`typed_gaps`), that is an empty cell here, and `NA` is a word.
+    """
+
+    header: tuple[str, ...]
+    cells: Texts
+    lines: Sequence[int]
+    dialect: Dialect = field(default_factory=Dialect)
+    declared: Mapping[int, Declared] = field(default_factory=dict)
+    typed_gaps: bool = False
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.cells.size:
+            raise InputError("The table has no data. It needs a row of column names, and rows below it")
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The header made unique: a second `score` is `score (2)`, and a nameless third column is `column 3`."""
+        plain = [tidy(name) or f"column {position}" for position, name in enumerate(self.header, start=1)]
+        names: dict[str, None] = {}
+        for name in plain:
+            unique, copy = name, 1
+            while unique in names or (copy > 1 and unique in plain):
+                copy += 1
+                unique = f"{name} ({copy})"
+            names[unique] = None
+        return tuple(names)
+
+    def position(self, name: str) -> int:
+        """The column of this name, or else the only one that has it in another letter case."""
+        if tidy(name) in self.names:
+            return self.names.index(tidy(name))
+        alike = [j for j, own in enumerate(self.names) if own.casefold() == tidy(name).casefold()]
+        if len(alike) != 1:
+            raise InputError(f"The table has no column {quoted(name)}. Its columns are {quoted(list(self.names))}")
+        return alike[0]
+
+    @cached_property
+    def columns(self) -> list[Cells]:
+        columns = []
+        for name, column in zip(self.names, self.cells.T, strict=True):
+            raw_codes, spellings = pd.factorize(column)
+            merged, texts = pd.factorize(np.array([tidy(text) for text in spellings], dtype=object))
+            codes = merged[raw_codes]
+            first_rows = np.unique(codes, return_index=True)[1].tolist()
+            columns.append(Cells(name, texts.tolist(), codes, [self.lines[row] for row in first_rows]))
+        return columns
+
+    def write(self, path: Path) -> None:
+        """The header and the rows, as CSV in the dialect that they came in."""
+        with path.open("w", encoding=self.dialect.encoding, newline="") as file:
+            file.write("\ufeff" if self.dialect.byte_order_mark else "")
+            writer = csv.writer(file, delimiter=self.dialect.separator, lineterminator=self.dialect.newline)
+            writer.writerow(self.header)
+            writer.writerows(self.cells)
+
+
+def tidy(text: str) -> str:
+    """Stray spaces, and the two ways to store an accent, make no difference."""
+    return unicodedata.normalize("NFC", text.strip())
