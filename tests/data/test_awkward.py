@@ -51,24 +51,26 @@ def test_a_schema_survives_json_and_reads_the_rows_again(name):
     np.testing.assert_array_equal(schema.encode(reading.sheet).table.values, reading.table.values[:, :-1])
 
 
-@pytest.mark.parametrize(
-    ("name", "column", "kind", "description"),
-    [
-        ("empty_column", "notes", "ignored", "empty"),
-        ("identifier_column", "record_id", "ignored", "identifier"),
-        ("identifier_column", "row", "ignored", "row numbers"),
-        ("many_levels", "district", "nominal", "60 levels"),
-        ("duplicate_column_names", "score (2)", "numeric", ""),
-        ("level_spelled_na", "region", "nominal", "'EU', 'NA', 'SA'"),
-        ("question_mark_level", "vote", "nominal", "'?'"),
-        ("boolean_columns", "insured", "nominal", "'FALSE', 'TRUE'"),
-        ("boolean_columns", "flag", "nominal", "'0', '1'"),
-        ("date_columns", "logged_at", "date", "%Y-%m-%d %H:%M:%S"),
-        ("big_integers", "ticks", "numeric", "whole numbers"),
-        ("numeric_labels", "label", "target", "'1', '2', '10'"),
-    ],
-)
-def test_how_a_column_is_read(name, column, kind, description):
+READINGS = """\
+name | column | kind | description
+empty_column | notes | ignored | empty
+identifier_column | record_id | ignored | identifier
+identifier_column | row | ignored | row numbers
+many_levels | district | nominal | 60 levels
+duplicate_column_names | score (2) | numeric |
+level_spelled_na | region | nominal | 'EU', 'NA', 'SA'
+question_mark_level | vote | nominal | '?'
+boolean_columns | insured | nominal | 'FALSE', 'TRUE'
+boolean_columns | flag | nominal | '0', '1'
+date_columns | logged_at | date | %Y-%m-%d %H:%M:%S
+big_integers | ticks | numeric | whole numbers
+numeric_labels | label | target | '1', '2', '10'
+"""
+
+
+@pytest.mark.parametrize("line", READINGS.splitlines())
+def test_how_a_column_is_read(line):
+    name, column, kind, description = map(str.strip, line.split("|"))
     (row,) = [row for row in read(name).summary() if row[0] == column]
     assert row[1] == kind
     assert description in row[3]

@@ -78,15 +78,18 @@ class Dataset:
         return all(source.find(root / self.name) for source in self.sources)
 
 
+def catalogue(name: str) -> list[dict[str, str]]:
+    return list(csv.DictReader((TABLES / name).read_text(encoding="utf-8").splitlines(), delimiter="\t"))
+
+
 def _downloads() -> Path:
     return toolchain.home() / "downloads"
 
 
 @cache
 def _sources(dataset: str) -> tuple[Source, ...]:
-    rows = csv.DictReader((TABLES / "sources.tsv").read_text().splitlines(), delimiter="\t")
     return tuple(
         Source(row["file"], row["sha256"], row["url"], tuple(filter(None, row["sheets"].split(","))))
-        for row in rows
+        for row in catalogue("sources.tsv")
         if row["dataset"] == dataset
     )
