@@ -52,7 +52,6 @@ def test_a_schema_survives_json_and_reads_the_rows_again(name):
 
 
 READINGS = """\
-name | column | kind | description
 empty_column | notes | ignored | empty
 identifier_column | record_id | ignored | identifier
 identifier_column | row | ignored | row numbers
