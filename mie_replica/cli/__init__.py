@@ -15,7 +15,7 @@ FAILED, WRONG_INPUT, INTERRUPTED = 1, 2, 130
 
 @click.group(
     commands=[
-        *(study.replicate, study.plan, results.report, results.verify),
+        *(study.replicate, study.plan, study.merge, results.report, results.verify),
         *(data.datasets, data.export, toolchain.setup, toolchain.doctor),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},

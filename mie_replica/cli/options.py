@@ -34,6 +34,9 @@ def selection(command: Command) -> Command:
             click.option("--repeats", type=click.IntRange(1, 100), metavar="N", help="Repeats 1 to N."),
             click.option("--methods", metavar="A,B", help="MD, SI, RFI, MICE_Hom, EMB_Hom, MICE_SE, EMB_SE."),
             click.option("--learners", metavar="A,B", help="J48, NB, PART, SMO, RF."),
+            click.option(
+                "--ranger", metavar="A,B", help="On these tables, RFI departs from the paper and uses ranger."
+            ),
             protocol,
             data_dir,
             click.option("--out", type=PATH, metavar="DIR", help="The output folder.  [default: mie-results/STUDY]"),

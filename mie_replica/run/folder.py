@@ -1,7 +1,7 @@
 """An output folder while a command writes to it. Its sheets gather the rows of every run that it has seen."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -12,10 +12,16 @@ from filelock import FileLock, Timeout
 
 from mie_replica.errors import InputError
 from mie_replica.run.files import UNFINISHED, write_atomically
-from mie_replica.run.results import FORMAT, RECORD, SHEETS, read_record, read_sheet
+from mie_replica.run.results import FORMAT, OK, RECORD, SHEETS, read_record, read_sheet
 from mie_replica.toolchain.lock import versions
 
+Line = Mapping[Any, Any]
+
 LOCK = ".lock"
+RECORD_PARTS = {"study", "protocol", "versions", "runs"}
+# A further column, in the sheets where some row has one.
+DEPARTURE = "departure"
+METHOD_SHEETS = ("results", "imputations")
 SEEDS = (
     "An imputation's seed is a SHA-256 hash of its study, table, scenario, repeat, imputer and copy; "
     "imputations.csv lists them. Weka keeps its default seed of 1, except RF on complete data (1 to 5)."
@@ -36,6 +42,29 @@ def conflict(record: Mapping[str, Any], other: Mapping[str, Any]) -> str | None:
     return next((f"{name} {ours.get(name)}, not {theirs.get(name)}" for name in names), None)
 
 
+def rows_of(folder: Path, name: str) -> list[Line]:
+    """What is whole of a sheet. The rest follows from the tasks again, when its command is run."""
+    try:
+        rows: list[Line] = list(read_sheet(folder, name).to_dict("records"))
+    except InputError:
+        return []
+    return rows if (folder / f"{name}.csv").read_bytes().endswith(b"\n") else rows[:-1]
+
+
+def mixed_departure(rows: Iterable[Line], others: Iterable[Line]) -> str | None:
+    """The first method that would have numbers for one table both with and without a departure."""
+
+    def subject(row: Line) -> str:
+        return f"{row.get('method') or row['imputer']} on {row['dataset']}"
+
+    ours = {subject(row): row.get(DEPARTURE) or "" for row in rows if row["status"] == OK}
+    for row in others if ours else ():
+        if (departure := row.get(DEPARTURE) or "") != ours.get(subject(row), departure):
+            kept = ours[subject(row)]
+            return f"{subject(row)} {'with' if kept else 'without'} a departure ({(kept or departure).rstrip('.')})"
+    return None
+
+
 class Folder:
     def __init__(self, path: Path, record: dict[str, Any]) -> None:
         self.path, self.record = path, record
@@ -43,28 +72,38 @@ class Folder:
     def save_record(self) -> None:
         write_atomically(self.path / RECORD, json.dumps(self.record, indent=1).encode() + b"\n")
 
-    def update(self, name: str, rows: Sequence[Mapping[Any, Any]]) -> None:
+    def update(self, name: str, rows: Sequence[Line]) -> None:
         """Adds the rows to a sheet, in place of any with the same keys."""
         keys, others = SHEETS[name]
-        path = self.path / f"{name}.csv"
-        earlier = read_sheet(self.path, name).to_dict("records") if path.exists() else []
-        merged = {tuple(row[key] for key in keys): row for row in (*earlier, *rows)}
-        sheet = pd.DataFrame(list(merged.values()), columns=keys + others).convert_dtypes(convert_string=False)
-        write_atomically(path, sheet.to_csv(index=False).encode())
+        merged = {tuple(row[key] for key in keys): row for row in (*rows_of(self.path, name), *rows)}
+        columns = keys + others + [DEPARTURE] * any(row.get(DEPARTURE) for row in merged.values())
+        sheet = pd.DataFrame(list(merged.values()), columns=columns).convert_dtypes(convert_string=False)
+        write_atomically(self.path / f"{name}.csv", sheet.to_csv(index=False).encode())
 
 
 def check_folder(path: Path, wanted: Mapping[str, Any]) -> dict[str, Any] | None:
     """The folder's record, or None where it is new. Refuses one that holds anything else."""
-    if (path / RECORD).exists():
-        record = read_record(path)
+    if path.exists() and not path.is_dir():
+        raise InputError(f"{path} is a file; choose a folder for --out.")
+    record = read_record(path) if (path / RECORD).exists() else {}
+    if record.keys() >= RECORD_PARTS:
         if difference := conflict(record, wanted):
             raise InputError(f"{path} holds results of {difference}; choose another --out.")
         return record
-    if path.exists() and not path.is_dir():
-        raise InputError(f"{path} is a file; choose a folder for --out.")
     if any(entry.name != LOCK and entry.suffix != UNFINISHED for entry in path.glob("*")):
         raise InputError(f"{path} holds something other than our results; choose a new or empty folder for --out.")
     return None
+
+
+def in_use(path: Path) -> bool:
+    """Whether a command is writing to the folder. The lock goes with its process, however that ends."""
+    try:
+        if (path / LOCK).exists():
+            with FileLock(path / LOCK, blocking=False):
+                pass
+    except OSError as error:
+        return isinstance(error, Timeout)
+    return False
 
 
 @contextmanager
@@ -72,8 +111,11 @@ def claim(path: Path, wanted: dict[str, Any]) -> Iterator[Folder]:
     check_folder(path, wanted)
     path.mkdir(parents=True, exist_ok=True)
     try:
-        lock = FileLock(path / LOCK).acquire(blocking=False)
+        lock = FileLock(path / LOCK).acquire(timeout=1)  # `in_use` holds it for an instant.
     except Timeout:
         raise InputError(f"Another run is writing to {path}; wait for it, or choose another --out.") from None
     with lock:
-        yield Folder(path, check_folder(path, wanted) or wanted)
+        folder = Folder(path, check_folder(path, wanted) or wanted)
+        for draft in path.rglob(f"*{UNFINISHED}"):
+            draft.unlink()
+        yield folder

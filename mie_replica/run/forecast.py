@@ -30,6 +30,9 @@ class Tally:
         return max(self.seconds / jobs, self.longest)
 
 
+Forecast = dict[tuple[str, str], Tally]
+
+
 def total(tallies: Iterable[Tally]) -> Tally:
     result = Tally()
     for tally in tallies:
@@ -37,9 +40,9 @@ def total(tallies: Iterable[Tally]) -> Tally:
     return result
 
 
-def forecast(plan: Plan, done: Container[Task]) -> dict[tuple[str, str], Tally]:
+def forecast(plan: Plan, done: Container[Task]) -> Forecast:
     """A tally for each table and method. Work that two methods share counts for the first."""
-    tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
+    tallies: Forecast = defaultdict(Tally)
     for task, row in plan.tasks.items():
         method = row.known.get("method") or (
             f"imputing by {row.known['imputer']}" if "imputer" in row.known else "data"

@@ -15,6 +15,8 @@ from multiprocessing import Pipe
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+import psutil
+
 from mie_replica import toolchain
 from mie_replica.bridges.weka import HEAP_VARIABLE
 from mie_replica.errors import MethodError
@@ -27,7 +29,9 @@ class Died(MethodError):
     def __init__(self, code: int, last_words: str) -> None:
         self.aborted = -code in (signal.SIGABRT, signal.SIGSEGV)
         how = f"got {signal.Signals(-code).name}" if code < 0 else f"exited with status {code}"
-        super().__init__(f"its process {how}" + (f" ({last_words})" if self.aborted and last_words else ""))
+        super().__init__(
+            f"its process {how}" + (f" ({last_words})" if last_words and (self.aborted or code >= 0) else "")
+        )
 
 
 class Process:
@@ -51,8 +55,8 @@ class Process:
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
-                # Ctrl-C reaches only the parent, which then kills this.
-                start_new_session=True,
+                # Ctrl-C reaches only the parent, which then kills this. A session of its own would escape `nice`.
+                process_group=0,
             )
 
     def call(self, function: Callable[..., Result], *arguments: Any, timeout: float | None = None) -> Result:
@@ -72,6 +76,9 @@ class Process:
     def last_words(self) -> str:
         lines = (self.scratch / "log").read_text(errors="replace").strip().splitlines()
         return " ".join(lines[-1].split()) if lines else ""
+
+    def resident_bytes(self) -> int:
+        return psutil.Process(self.child.pid).memory_info().rss
 
     def kill(self) -> None:
         self.child.kill()

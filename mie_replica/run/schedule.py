@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Protocol, Self
 
 from mie_replica.data.table import Table
@@ -18,7 +18,8 @@ from mie_replica.run.worker import Job
 class Executor(Protocol):
     def has_room(self, task: Task, running: Collection[Task]) -> bool: ...
 
-    def submit(self, job: Job, tables: Mapping[str, Table]) -> Future[Output]: ...
+    def submit(self, job: Job, tables: Mapping[str, Table]) -> Future[Output]:
+        """A task's own failure is its output. The future raises only where the whole run has to stop."""
 
     def __enter__(self) -> Self: ...
 
@@ -43,7 +44,18 @@ def finished(tasks: Sequence[Task], store: Store, retry_failed: bool = False) ->
     """The summaries of the tasks that need not run again."""
     stored = store.keys()
     summaries = ((task, store.summary(task.key)) for task in tasks if stored and task.key in stored)
-    return {task: output for task, output in summaries if output and (output.status == OK or not retry_failed)}
+    found = {task: output for task, output in summaries if output and (output.status == OK or not retry_failed)}
+    if any(output.status != OK for output in found.values()):
+        for task in tasks:
+            if task not in found and (failure := inherited_failure(task, found)):
+                found[task] = failure
+    return found
+
+
+def inherited_failure(task: Task, summaries: Mapping[Task, Output]) -> Output | None:
+    """A task fails with its input. That is never stored, so it runs as soon as the input has been retried."""
+    inputs = (summaries[need] for need in task.needs if isinstance(need, Task) and need in summaries)
+    return next((Output(status=each.status) for each in inputs if each.status != OK), None)
 
 
 def load_tables(nodes: Collection[Node]) -> dict[str, Table]:
@@ -96,10 +108,8 @@ def execute(
     ended: SimpleQueue[Future[Output]] = SimpleQueue()
     while backlog.ready or running:
         for task in backlog.take_while(lambda task: not running or executor.has_room(task, running.values())):
-            statuses = (summaries[need].status for need in task.needs if isinstance(need, Task))
-            if cause := next((status for status in statuses if status != OK), None):
-                # Not stored, so that it runs as soon as its input has been retried.
-                summaries[task] = Output(status=cause)
+            if failure := inherited_failure(task, summaries):
+                summaries[task] = failure
                 backlog.finish(task)
                 yield task
             else:
@@ -107,7 +117,10 @@ def execute(
                 running[future] = task
                 future.add_done_callback(ended.put)
         if running:
-            future = ended.get()
+            try:
+                future = ended.get(timeout=1)
+            except Empty:
+                continue  # A cluster may have grown meanwhile.
             task, output = running.pop(future), future.result()
             store.save(task, output)
             summaries[task] = replace(output, arrays={})

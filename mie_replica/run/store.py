@@ -43,9 +43,12 @@ class Store:
             "arrays": {name: [array.dtype.str, array.shape] for name, array in output.arrays.items()},
             "bytes": len(body),
         }
-        path = self.path(task.key)
+        self.write(task.key, json.dumps(head).encode() + b"\n" + body)
+
+    def write(self, key: str, content: bytes) -> None:
+        path = self.path(key)
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, json.dumps(head).encode() + b"\n" + body)
+        write_atomically(path, content, durable=False)
 
     def summary(self, key: str) -> Output | None:
         """The output without its arrays, or None where the file is absent or cut short."""

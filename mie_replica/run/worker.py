@@ -6,15 +6,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from mie_replica.data.table import Table
-from mie_replica.errors import MethodError
+from mie_replica.errors import InputError, MethodError
 from mie_replica.methods.attempt import Attempt
 from mie_replica.run import machine
+from mie_replica.run.costs import IDLE_WORKER_BYTES
+from mie_replica.run.doctor import IMPUTERS, examine
 from mie_replica.run.graph import Inputs, Output, Task
 from mie_replica.run.process import Died, Process
 
 # Amelia answers each abort with a stronger prior. A kill comes from outside, so it may not happen twice.
 MOST_ABORTS = 4
 MOST_KILLS = 1
+CHECK_SECONDS = 600
 
 _tables_in_this_process: dict[str, Table] = {}
 
@@ -32,6 +35,13 @@ def perform(job: Job, new_tables: Mapping[str, Table], aborts: int) -> Output:
     started = time.perf_counter()
     output = job.task.run(Inputs(_tables_in_this_process, job.outputs), Attempt(job.stock, aborts))
     return replace(output, seconds=time.perf_counter() - started, machine=machine.arithmetic())
+
+
+def try_packages(task: Task) -> None:
+    """Runs each package that the task rests on, on a table where it cannot fail."""
+    packages = {name for part in (task, *task.parts()) for name in getattr(part, "packages", ())}
+    for name in packages & {*IMPUTERS, "Weka"}:
+        examine(name)
 
 
 class Worker:
@@ -53,16 +63,37 @@ class Worker:
                     aborts, kills = aborts + error.aborted, kills + (not error.aborted)
                     if aborts <= MOST_ABORTS and kills <= MOST_KILLS:
                         continue
-                return Output(status=f"{job.task.name} failed: {error}", seconds=time.perf_counter() - started)
+                failure = Output(status=f"{job.task.name} failed: {error}", seconds=time.perf_counter() - started)
+                self.rule_out_installation(job.task)
+                return failure
 
     def attempt(self, job: Job, tables: Mapping[str, Table], aborts: int) -> Output:
+        process = self.started()
+        new_tables = {key: table for key, table in tables.items() if key not in self.has}
+        self.has |= new_tables.keys()
+        output = process.call(perform, job, new_tables, aborts, timeout=job.timeout)
+        # Neither R nor Java gives back what a large task took.
+        if process.resident_bytes() > 2 * IDLE_WORKER_BYTES:
+            self.close()
+        return output
+
+    def rule_out_installation(self, task: Task) -> None:
+        """A failure counts as the task's result only where its packages work. The next task finds them warm."""
+        try:
+            self.started().call(try_packages, task, timeout=CHECK_SECONDS)
+        except MethodError as error:
+            self.close()
+            raise InputError(
+                f"A worker cannot run {task.name} at all: {error}. `mie doctor` checks the installation; "
+                "finished work is kept."
+            ) from error
+
+    def started(self) -> Process:
         with self.lock:
             if self.stopped:
                 raise InterruptedError
-            process = self.process = self.process or Process(self.heap)
-        new_tables = {key: table for key, table in tables.items() if key not in self.has}
-        self.has |= new_tables.keys()
-        return process.call(perform, job, new_tables, aborts, timeout=job.timeout)
+            self.process = self.process or Process(self.heap)
+            return self.process
 
     def stop(self) -> None:
         """Ends the task in hand, from any thread."""

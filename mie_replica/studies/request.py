@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from mie_replica.run.folder import new_record
+from mie_replica.errors import InputError
+from mie_replica.run.folder import DEPARTURE, new_record
 from mie_replica.run.plan import Plan
 from mie_replica.studies.catalogue import STUDIES
 from mie_replica.studies.study import PUBLISHED, Selection, Study, match
@@ -26,7 +27,10 @@ class Request:
         return cls(chosen, selection, out or Path("mie-results", name))
 
     def plan(self) -> Plan:
-        return self.study.plan(self.selection, Path())
+        plan = self.study.plan(self.selection, Path())
+        if self.selection.ranger and not any(DEPARTURE in row.known for row in plan.rows):
+            raise InputError("--ranger changes only the 2020 study's RFI, on tables that are selected; leave it out.")
+        return plan
 
     def record(self) -> dict[str, Any]:
         return new_record(self.study.name, self.selection.protocol)

@@ -21,6 +21,8 @@ class Selection:
     learners: Sequence[str]
     protocol: str = PUBLISHED
     data_dir: str | None = None
+    ranger: Sequence[str] = ()
+    """The tables on which missForest grows its forests with ranger, which is a departure."""
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,11 @@ class Study:
     def select(self, preset: str, **choices: Any) -> Selection:
         """The preset, with each part that was chosen in place of its own. Lists are as typed: `a,b`."""
         chosen = {part: choice for part, choice in choices.items() if choice is not None}
-        for part in chosen.keys() & {"datasets", "scenarios", "methods", "learners"}:
-            known = {str(name): name for name in getattr(self.presets["full"], part)}
+        for part in chosen.keys() & {"datasets", "scenarios", "methods", "learners", "ranger"}:
+            kind = "datasets" if part == "ranger" else part
+            known = {str(name): name for name in getattr(self.presets["full"], kind)}
             typed = [name.strip() for name in chosen[part].split(",") if name.strip()] or [""]
-            chosen[part] = tuple(dict.fromkeys(known[match(part[:-1], name, known)] for name in typed))
+            chosen[part] = tuple(dict.fromkeys(known[match(kind[:-1], name, known)] for name in typed))
         return replace(self.presets[match("preset", preset, self.presets)], **chosen)
 
 

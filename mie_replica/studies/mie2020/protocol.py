@@ -7,6 +7,7 @@ from mie_replica.methods.imputers import Amelia, Imputer, MeanOrMode, Mice, Miss
 from mie_replica.methods.learners import LEARNERS
 from mie_replica.methods.missingness import mcar_mask, published_mask
 from mie_replica.run.ensembles import Ensembles, Models, completed_copies
+from mie_replica.run.folder import DEPARTURE
 from mie_replica.run.graph import View, seed_for
 from mie_replica.run.learning import Dissimilarity, Fit, Score
 from mie_replica.run.plan import Plan
@@ -16,12 +17,14 @@ from mie_replica.studies.mie2020.datasets import DATASETS, Dataset
 from mie_replica.studies.mie2020.split import split
 from mie_replica.studies.study import PUBLISHED, Selection, Study
 
+RANGER = "RFI on {dataset} grew its forests with ranger, not with the paper's randomForest."
 
-def imputers(published: bool) -> dict[str, tuple[Imputer, int]]:
+
+def imputers(published: bool, ranger: bool = False) -> dict[str, tuple[Imputer, int]]:
     """Each imputer, with its number of copies (Sections 4.3 and 4.4)."""
     return {
         "SI": (MeanOrMode(), 1),
-        "RFI": (MissForest(trees=300, iterations=5), 1),
+        "RFI": (MissForest(trees=300, iterations=5, backend="ranger" if ranger else "randomForest"), 1),
         "MICE": (Mice("pmm", iterations=20, leave_unfilled=published), 5),
         "EMB": (Amelia(), 5),
     }
@@ -52,20 +55,24 @@ def add_complete(plan: Plan, selection: Selection, name: str, train: View, test:
 
 def add_methods(plan: Plan, selection: Selection, cell: dict[str, Any], masked: Masked, test: View) -> None:
     published = selection.protocol == PUBLISHED
+    ranger = cell["dataset"] in selection.ranger
+    departures = {"RFI": {DEPARTURE: RANGER.format(**cell)}} if ranger else {}
     ensembles = {"MD": Ensembles([masked], test)}
-    for name, (imputer, m) in imputers(published).items():
+    for name, (imputer, m) in imputers(published, ranger).items():
         if any(method.partition("_")[0] == name for method in selection.methods):
             # The authors' imputers saw the training rows' class.
             copies = completed_copies(masked, imputer, m, published, "2020", *cell.values(), name)
             ensembles[name] = Ensembles(copies, test)
             for number, copy in enumerate(copies, start=1):
                 known = cell | {"imputer": name, "copy": number, "seed": copy.imputation.seed}
+                known |= departures.get(name, {})
                 plan.add("imputations", known, copy.imputation, Dissimilarity(copy, masked.of))
     stack = Ensembles.stack_on_test_labels if published else Ensembles.stack_out_of_fold
     for method in selection.methods:
         combine = stack if method in grid.STACKED else Ensembles.voters
         for learner in selection.learners:
-            add_score(plan, cell, method, learner, combine(ensembles[method.partition("_")[0]], learner), test)
+            models = combine(ensembles[method.partition("_")[0]], learner)
+            add_score(plan, cell | departures.get(method, {}), method, learner, models, test)
 
 
 def make_plan(selection: Selection, base: Path) -> Plan:

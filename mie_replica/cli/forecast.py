@@ -1,0 +1,54 @@
+"""What `mie plan` prints."""
+
+import csv
+import sys
+from collections.abc import Collection, Iterator
+
+from mie_replica.cli.printing import duration, show, show_table, size
+from mie_replica.run.forecast import Forecast, total
+
+# No more cores shorten one task, and few clusters let a job run longer.
+OUT_OF_REACH_SECONDS = 7 * 24 * 3600
+
+
+def show_forecast(tallies: Forecast, jobs: int) -> None:
+    for position, heading in enumerate(("Table", "Method")):
+        names = dict.fromkeys(key[position] for key in tallies)
+        groups = {name: total(tally for key, tally in tallies.items() if key[position] == name) for name in names}
+        rows = (
+            (name, t.tasks, t.done, duration(t.seconds), size(t.memory), size(t.disk)) for name, t in groups.items()
+        )
+        show_table((heading, "Tasks", "Done", "CPU time left", "Peak memory", "Disk"), rows, numbers=range(1, 6))
+    whole = total(tallies.values())
+    show(
+        f"Estimated time left: {duration(whole.wall_seconds(jobs))} with --jobs {jobs} "
+        f"({duration(whole.seconds)} of CPU); up to {size(whole.memory)} a worker; {size(whole.disk)} of disk."
+    )
+
+
+def write_forecast(tallies: Forecast) -> None:
+    sheet = csv.writer(sys.stdout, lineterminator="\n")
+    sheet.writerow(("dataset", "method", "tasks", "done", "cpu_hours", "longest_hours", "peak_bytes", "disk_bytes"))
+    for key, t in tallies.items():
+        sheet.writerow((*key, t.tasks, t.done, f"{t.seconds / 3600:.6f}", f"{t.longest / 3600:.6f}", t.memory, t.disk))
+
+
+def obstacles(tallies: Forecast, on_ranger: Collection[str], usable_bytes: int | None) -> Iterator[str]:
+    """What to know before starting. `usable_bytes` is None where the work will run elsewhere."""
+    for (dataset, method), tally in tallies.items():
+        if tally.longest > OUT_OF_REACH_SECONDS:
+            yield (
+                f"Out of reach: {method} on {dataset} takes about {tally.longest / 86400:,.0f} days for one task, "
+                "which no number of cores shortens. "
+            ) + (
+                f"`--ranger {dataset}` grows the forests with ranger instead: a departure from the paper, which is "
+                "recorded in each result and verdict."
+                if method == "imputing by RFI" and dataset not in on_ranger
+                else "Leave it out with --datasets, --methods or --learners."
+            )
+    large = dict.fromkeys(key[0] for key, tally in tallies.items() if usable_bytes and tally.memory > usable_bytes)
+    if large and usable_bytes:
+        yield (
+            f"Short of memory: tasks on {', '.join(large)} need up to {size(total(tallies.values()).memory)}, and "
+            f"{size(usable_bytes)} is free here. Each will run alone, and may fail."
+        )

@@ -1,0 +1,111 @@
+"""Gathers result folders into one. Everything is checked before anything is written, and the sources never change."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mie_replica.errors import InputError
+from mie_replica.run.folder import METHOD_SHEETS, RECORD_PARTS, Line, claim, mixed_departure, rows_of
+from mie_replica.run.graph import OK, Output
+from mie_replica.run.results import SHEETS, read_record
+from mie_replica.run.store import Store
+
+
+def refusal(first: Path, second: Path, cause: str) -> InputError:
+    return InputError(f"Cannot merge {first} with {second}: {cause}. Leave one out, or run its part again.")
+
+
+def settings(record: Mapping[str, Any]) -> dict[str, str]:
+    return {"study": record["study"], "protocol": record["protocol"], **record["versions"]}
+
+
+def agreeing_records(folders: Sequence[Path]) -> dict[Path, dict[str, Any]]:
+    records = {folder: read_record(folder) for folder in folders}
+    for folder, record in records.items():
+        if not record.keys() >= RECORD_PARTS:
+            raise InputError(f"{folder} holds something other than our results; name one that `mie replicate` wrote.")
+        ours, theirs = settings(records[folders[0]]), settings(record)
+        for name in ours | theirs:
+            if ours.get(name) != theirs.get(name):
+                raise refusal(folders[0], folder, f"their {name} differs ({ours.get(name)}, {theirs.get(name)})")
+    return records
+
+
+def merged_rows(folders: Sequence[Path], name: str) -> list[Line]:
+    """A number takes a failure's place. Two numbers for one row have to be equal."""
+    keys, others = SHEETS[name]
+    sheets = {folder: rows_of(folder, name) for folder in folders}
+    chosen: dict[tuple[Any, ...], tuple[Path, Line]] = {}
+    for position, (folder, rows) in enumerate(sheets.items()):
+        for earlier in folders[:position] if name in METHOD_SHEETS else ():
+            if difference := mixed_departure(sheets[earlier], (row for row in rows if row["status"] == OK)):
+                raise refusal(earlier, folder, f"the first holds {difference}")
+        for row in rows:
+            key = tuple(row[part] for part in keys)
+            earlier, kept = chosen.setdefault(key, (folder, row))
+            if kept.get("status", OK) != OK:
+                chosen[key] = folder, row
+            elif kept is not row and row.get("status", OK) == OK:
+                for column in others:
+                    first, second = kept[column], row[column]
+                    if pd.isna(first):
+                        chosen[key] = folder, row
+                    elif column != "seconds" and first != second and not pd.isna(second):
+                        where = ", ".join(f"{part} {row[part]}" for part in keys)
+                        raise refusal(earlier, folder, f"their {column} differs for {where} ({first}, {second})")
+    return [row for _, row in chosen.values()]
+
+
+def content(output: Output) -> object:
+    return output.facts, {name: array.tobytes() for name, array in output.arrays.items()}
+
+
+def task_holders(stores: Sequence[Store]) -> dict[str, Store]:
+    """Where to take each task from. What rests on a task has to rest on the same bits in every folder."""
+    chosen: dict[str, tuple[Store, Output]] = {}
+    for store in stores:
+        for key in store.keys():  # noqa: SIM118
+            if (output := store.summary(key)) is None:
+                continue
+            earlier, kept = chosen.setdefault(key, (store, output))
+            if kept.status != OK and output.status == OK:
+                chosen[key] = store, output
+            elif kept is not output and output.status == OK and content(earlier.load(key)) != content(store.load(key)):
+                cause = f"task {key} came out differently on {kept.machine} and on {output.machine}"
+                raise refusal(earlier.root.parent, store.root.parent, cause)
+    return {key: store for key, (store, _) in chosen.items()}
+
+
+def moved(run: dict[str, Any], source: Path, out: Path) -> dict[str, Any]:
+    if "started_in" not in run:
+        return run
+    return run | {"started_in": os.path.relpath((source / run["started_in"]).resolve(), out.resolve())}
+
+
+def merge(sources: Sequence[Path], out: Path) -> int:
+    """Adds the sources to `out`, which may hold results already. Returns the number of tasks that it gained."""
+    wanted = agreeing_records(sources)[sources[0]] | {"runs": []}
+    with claim(out, wanted) as target:
+        given = [*([out] if target.record["runs"] else []), *sources]
+        folders = list({folder.resolve(): folder for folder in given}.values())
+        records = agreeing_records(folders)
+        sheets = {name: merged_rows(folders, name) for name in SHEETS}
+        holders = {stock: task_holders([Store.inside(each, stock) for each in folders]) for stock in (False, True)}
+
+        runs = (moved(run, folder, out) for folder, record in records.items() for run in record["runs"])
+        distinct = {repr(run | {"started_in": "", "seconds": 0}): run for run in runs}
+        target.record["runs"] = sorted(distinct.values(), key=lambda run: str(run["started"]))
+        target.save_record()
+        gained = 0
+        for stock, stores in holders.items():
+            into = Store.inside(folders[0] if folders[0].samefile(out) else out, stock)
+            for key, store in stores.items():
+                if store != into:
+                    into.write(key, store.path(key).read_bytes())
+                    gained += 1
+        for name, rows in sheets.items():
+            target.update(name, rows)
+    return gained
