@@ -67,7 +67,7 @@ def _doubt(seen: Observation) -> str:
         return f"A decision needs {fewest} tables."
     rests_on_silence = seen.asserts is (Asserts.NO_DIFFERENCE if seen.holds else Asserts.DIFFERENCE)
     if rests_on_silence and seen.basis.shortfalls:
-        return "A smaller run can miss a real difference."
+        return "A run smaller than the paper's cannot settle this."
     return ""
 
 

@@ -59,11 +59,11 @@ def style() -> AbstractContextManager[None]:
     return matplotlib.rc_context(defaults | _STYLE)
 
 
-def panels(rows: int, columns: int, height: float, hspace: float = 0.4) -> tuple[Drawing, Any]:
+def panels(rows: int, columns: int, height: float) -> tuple[Drawing, Any]:
     """A grid with room for a legend above. Fixed margins spare the passes of a layout engine."""
     drawing = Drawing(figsize=(WIDTH, total := rows * height + 1.2))
-    margins = {"left": 0.08, "right": 0.99, "bottom": 0.52 / total, "top": 1 - 0.68 / total}
-    return drawing, drawing.subplots(rows, columns, squeeze=False, gridspec_kw=margins | {"hspace": hspace})
+    drawing.subplots_adjust(left=0.08, right=0.99, bottom=0.52 / total, top=1 - 0.68 / total, hspace=0.4)
+    return drawing, drawing.subplots(rows, columns, squeeze=False)
 
 
 def rendered(drawing: Drawing, kind: str) -> bytes:

@@ -46,11 +46,11 @@ def _latex_cell(cell: Cell) -> str:
 
 
 def as_latex(table: Table) -> str:
-    r"""A float to \input, which needs no package."""
+    r"""A float to \input, which needs no package. It has no \caption, since its title carries its own number."""
     header = [Cell(column) for column in table.columns]
     head, *body = (" & ".join(map(_latex_cell, row)) + r" \\" for row in (header, *table.rows))
     alignment = "".join("l" if at in table.words else "r" for at in range(len(header)))
-    caption = " ".join([f"{table.title}.", *table.notes]).translate(_LATEX)
-    lines = [r"\begin{table}", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}", rf"\caption{{{caption}}}"]
+    title, notes = _latex_cell(Cell(table.title, bold=True)), " ".join(table.notes).translate(_LATEX)
+    lines = [r"\begin{table}", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}", rf"{title}\par\smallskip"]
     lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", head, r"\hline", *body, r"\hline"]
-    return "\n".join([*lines, r"\end{tabular}", r"\end{table}", ""])
+    return "\n".join([*lines, r"\end{tabular}\par\smallskip", notes, r"\end{table}", ""])

@@ -130,7 +130,7 @@ def _accuracy_panel(axes: Axes, points: pd.DataFrame, complete: "pd.Series[float
         places = [-0.72] * ("0%" in ticks.values()) + [(at - middle) * step for at in range(len(names))]
         axes.set_xticks(places, ["Complete", *names][-len(places) :], rotation=40, ha="right", rotation_mode="anchor")
         axes.set_xlabel(f"{ticks[0]} of records with gaps")
-        axes.figure.subplots_adjust(bottom=0.25)
+        axes.figure.subplots_adjust(bottom=0.27)
 
 
 def _accuracy(experiment: Experiment, number: int, learner: str) -> Part:
@@ -138,7 +138,7 @@ def _accuracy(experiment: Experiment, number: int, learner: str) -> Part:
     if not (kinds := _kinds(experiment, points)):
         return f"{name}: {_NOTHING}"
     drawing, [row] = figures.panels(1, len(kinds), height=2.7)
-    drawing.subplots_adjust(wspace=0.13)
+    drawing.subplots_adjust(wspace=0.16)
     keys = {method: heading(experiment, method, learner) for method in points.columns}
     for axes, (kind, rows) in zip(row, kinds.items(), strict=True):
         complete = experiment.complete[learner].loc[rows.index.unique("dataset")]

@@ -6,17 +6,11 @@ from dataclasses import replace
 from mie_replica.report.mie2020.compared import Rows, fill
 from mie_replica.report.mie2020.names import heading, leak, title
 from mie_replica.report.model import Cell, Part, Table, cells
+from mie_replica.studies.mie2020 import published
 from mie_replica.studies.mie2020.comparison import Compared
 from mie_replica.studies.mie2020.experiment import Experiment
 from mie_replica.studies.mie2020.grid import LEARNERS, METHODS, SCENARIOS
-from mie_replica.studies.mie2020.published import (
-    ACCURACY_TABLES,
-    AVERAGE,
-    COMPLETE_TABLE,
-    FRIEDMAN_TABLE,
-    RANK_TABLES,
-    Key,
-)
+from mie_replica.studies.mie2020.published import Key
 
 _FRIEDMAN_STARS = "* p < 0.05 by Friedman's chi-square with tie correction."
 _WILCOXON_STARS = (
@@ -48,9 +42,11 @@ def _datasets(experiment: Experiment) -> Table:
 
 
 def _complete(experiment: Experiment, compared: dict[Key, Compared], tables: Sequence[str]) -> Part:
-    rows = {title(name): [Key(COMPLETE_TABLE, name, learner=learner) for learner in LEARNERS] for name in tables}
+    rows = {
+        title(name): [Key(published.COMPLETE_TABLE, name, learner=learner) for learner in LEARNERS] for name in tables
+    }
     note = "The best of each row is bold. RF is the mean over seeds 1 to 5, with its standard deviation."
-    blank = _blank(COMPLETE_TABLE, "Accuracy on the complete data", ["Dataset", *LEARNERS], note)
+    blank = _blank(published.COMPLETE_TABLE, "Accuracy on the complete data", ["Dataset", *LEARNERS], note)
     table = fill(blank, rows, compared, max)
     if not isinstance(table, Table) or experiment.complete.dropna().empty:
         return table
@@ -72,7 +68,7 @@ def _scenarios(experiment: Experiment) -> Table:
 
 
 def _by_method(number: int, learner: str, scenarios: Sequence[str]) -> Rows:
-    labels = {AVERAGE: "Avg rank"}
+    labels = {published.AVERAGE: "Avg rank"}
     return {labels.get(at, at): [Key(number, "", at, learner, method) for method in METHODS] for at in scenarios}
 
 
@@ -82,12 +78,14 @@ def paper_tables(experiment: Experiment, compared: dict[Key, Compared]) -> Itera
     yield _datasets(experiment)
     yield _complete(experiment, compared, list(dict.fromkeys(key.dataset for key in compared if key.dataset)))
     yield _scenarios(experiment)
-    for learner, number in RANK_TABLES.items():
+    for learner, number in published.RANK_TABLES.items():
         blank = _blank(number, f"Mean ranks for {learner}", headings[learner], "The lowest, in bold, is best.", *stacks)
-        yield fill(blank, _by_method(number, learner, [*scenarios, AVERAGE]), compared, min)
-    blank = _blank(FRIEDMAN_TABLE, "Friedman's p for the methods", ["Scenario", *LEARNERS], _FRIEDMAN_STARS, *stacks)
-    rows = {at: [Key(FRIEDMAN_TABLE, "", at, learner) for learner in LEARNERS] for at in scenarios}
+        yield fill(blank, _by_method(number, learner, [*scenarios, published.AVERAGE]), compared, min)
+    blank = _blank(
+        published.FRIEDMAN_TABLE, "Friedman's p for the methods", ["Scenario", *LEARNERS], _FRIEDMAN_STARS, *stacks
+    )
+    rows = {at: [Key(published.FRIEDMAN_TABLE, "", at, learner) for learner in LEARNERS] for at in scenarios}
     yield fill(blank, rows, compared)
-    for learner, number in ACCURACY_TABLES.items():
+    for learner, number in published.ACCURACY_TABLES.items():
         blank = _blank(number, f"Accuracy for {learner}", headings[learner], _WILCOXON_STARS, *stacks)
         yield fill(replace(blank, page_notes=[_TEXTBOOK_STARS]), _by_method(number, learner, scenarios), compared)
