@@ -20,7 +20,8 @@ def start() -> Any:
 
     # Warnings and errors come back as values; all else that the packages print is chatter.
     callbacks.consolewrite_print = callbacks.consolewrite_warnerror = lambda text: None
-    embedded.set_initoptions(("mie", "--quiet", "--vanilla", "--no-echo"))
+    # R starts with so small a heap that it would collect garbage after nearly every forest.
+    embedded.set_initoptions(("mie", "--quiet", "--vanilla", "--no-echo", "--min-vsize=128M", "--min-nsize=1M"))
     rinterface.initr(interactive=False)
     for path in sorted(sources("r").glob("*.R")):
         rinterface.baseenv["source"](str(path))
