@@ -50,8 +50,9 @@ def read_sheet(folder: Path, name: str) -> pd.DataFrame:
     path = folder / f"{name}.csv"
     keys, others = SHEETS[name]
     try:
-        # Converters keep a table named "NA" or "007" as it is spelt.
-        sheet = pd.read_csv(path, converters=dict.fromkeys(TEXT, str), float_precision="round_trip")
+        # Text stays as it is spelt: a table may be named "NA" or "007".
+        numbers = {column: [""] for column in keys + others if column not in TEXT}
+        sheet = pd.read_csv(path, dtype=dict.fromkeys(TEXT, str), keep_default_na=False, na_values=numbers)
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read {path} ({error}); run the command that wrote the folder again.") from error
     if absent := [column for column in keys + others if column not in sheet]:
