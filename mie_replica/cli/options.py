@@ -27,13 +27,31 @@ protocol = click.option(
 def selection(command: Command) -> Command:
     for option in reversed(
         (
-            click.option("--study", metavar="YEAR", default="2020", show_default=True, help="Which paper."),
-            click.option("--preset", default="quick", show_default=True, help="quick, bundled, baselines or full."),
-            click.option("--datasets", metavar="A,B", help="Names from `mie datasets`."),
-            click.option("--scenarios", metavar="0,7", help="1 to 12; 0 is the complete data."),
+            click.option("--study", metavar="YEAR", default="2020", show_default=True, help="2020 or 2017."),
+            click.option(
+                "--preset",
+                default="quick",
+                show_default=True,
+                help="quick or full; for 2020 also bundled or baselines.",
+            ),
+            click.option(
+                "--datasets",
+                metavar="A,B",
+                help="2020: names from `mie datasets`. 2017: spect, fraction_subtraction, timss03_grade8, ecpe, "
+                "or paths of binary tables, class last.",
+            ),
+            click.option(
+                "--scenarios",
+                metavar="0,7",
+                help="0 is the complete data. 2020: 1 to 12. 2017: the percent missing, 5, 10, 20, 30, 40 or 50.",
+            ),
             click.option("--repeats", type=click.IntRange(1, 100), metavar="N", help="Repeats 1 to N."),
-            click.option("--methods", metavar="A,B", help="MD, SI, RFI, MICE_Hom, EMB_Hom, MICE_SE, EMB_SE."),
-            click.option("--learners", metavar="A,B", help="J48, NB, PART, SMO, RF."),
+            click.option(
+                "--methods",
+                metavar="A,B",
+                help="2020: MD, SI, RFI, MICE_Hom, EMB_Hom, MICE_SE, EMB_SE. 2017: MD, MF, HD, MILR, MIEM.",
+            ),
+            click.option("--learners", metavar="A,B", help="2020: J48, NB, PART, SMO, RF. 2017: NB, LR, TAN, SVM."),
             click.option(
                 "--ranger", metavar="A,B", help="On these tables, RFI departs from the paper and uses ranger."
             ),

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from mie_replica.errors import InputError
 from mie_replica.run.files import UNFINISHED, write_atomically
+from mie_replica.run.plan import Plan
 from mie_replica.run.results import FORMAT, OK, RECORD, SHEETS, read_record, read_sheet
 from mie_replica.toolchain.lock import versions
 
@@ -19,8 +20,9 @@ Line = Mapping[Any, Any]
 
 LOCK = ".lock"
 RECORD_PARTS = {"study", "protocol", "versions", "runs"}
-# A further column, in the sheets where some row has one.
-DEPARTURE = "departure"
+DEPARTURE, FINGERPRINT = "departure", "fingerprint"
+# Further columns, each in the sheets where some row has it.
+FURTHER = (DEPARTURE, "origin", "caveat", FINGERPRINT)
 METHOD_SHEETS = ("results", "imputations")
 SEEDS = (
     "An imputation's seed is a SHA-256 hash of its study, table, scenario, repeat, imputer and copy; "
@@ -65,6 +67,17 @@ def mixed_departure(rows: Iterable[Line], others: Iterable[Line]) -> str | None:
     return None
 
 
+def check_same_tables(plan: Plan, folder: Path) -> None:
+    """A name in a folder stands for one table, whatever has become of its file since."""
+    held = {row["dataset"]: row.get(FINGERPRINT) for row in rows_of(folder, "datasets")}
+    for known in (row.known for row in plan.rows if row.sheet == "datasets"):
+        if held.get(known["dataset"]) not in (None, known.get(FINGERPRINT)):
+            raise InputError(
+                f"{folder} holds results for another table called {known['dataset']}; "
+                "use the file that they came from, give this one another name, or choose another folder."
+            )
+
+
 class Folder:
     def __init__(self, path: Path, record: dict[str, Any]) -> None:
         self.path, self.record = path, record
@@ -76,7 +89,7 @@ class Folder:
         """Adds the rows to a sheet, in place of any with the same keys."""
         keys, others = SHEETS[name]
         merged = {tuple(row[key] for key in keys): row for row in (*rows_of(self.path, name), *rows)}
-        columns = keys + others + [DEPARTURE] * any(row.get(DEPARTURE) for row in merged.values())
+        columns = keys + others + [column for column in FURTHER if any(row.get(column) for row in merged.values())]
         sheet = pd.DataFrame(list(merged.values()), columns=columns).convert_dtypes(convert_string=False)
         write_atomically(self.path / f"{name}.csv", sheet.to_csv(index=False).encode())
 

@@ -57,10 +57,25 @@ class CrossValidate(Prediction):
 
     def run(self, inputs: Inputs, attempt: Attempt) -> Output:
         table = self.train.table(inputs)
+        return self.output(self.held_out(table, table, 1, attempt))
+
+    def held_out(self, table: Table, tested: Table, seed: int, attempt: Attempt) -> Floats:
         probabilities = np.empty((len(table), len(table.classes)))
-        for train, test in weka.folds(table, min(self.folds, len(table)), seed=1):
-            probabilities[test] = weka.probabilities(self.learner.fit(table.rows(train), attempt), table.rows(test))
-        return self.output(probabilities)
+        for train, test in weka.folds(table, min(self.folds, len(table)), seed):
+            probabilities[test] = weka.probabilities(self.learner.fit(table.rows(train), attempt), tested.rows(test))
+        return probabilities
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidateAgainst(CrossValidate):
+    """The held-out rows come from `test`, another version of the table. The labels and the seed decide the folds."""
+
+    seed: int
+    test: View
+
+    def run(self, inputs: Inputs, attempt: Attempt) -> Output:
+        probabilities = self.held_out(self.train.table(inputs), self.test.table(inputs), self.seed, attempt)
+        return self.output(probabilities, keep=True)
 
 
 @dataclass(frozen=True, eq=False)

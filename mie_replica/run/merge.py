@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from mie_replica.errors import InputError
-from mie_replica.run.folder import METHOD_SHEETS, RECORD_PARTS, Line, claim, mixed_departure, rows_of
+from mie_replica.run.folder import FINGERPRINT, METHOD_SHEETS, RECORD_PARTS, Line, claim, mixed_departure, rows_of
 from mie_replica.run.graph import OK, Output
 from mie_replica.run.results import SHEETS, read_record
 from mie_replica.run.store import Store
@@ -49,7 +49,7 @@ def merged_rows(folders: Sequence[Path], name: str) -> list[Line]:
             if kept.get("status", OK) != OK:
                 chosen[key] = folder, row
             elif kept is not row and row.get("status", OK) == OK:
-                for column in others:
+                for column in [*others, *kept.keys() & row.keys() & {FINGERPRINT}]:
                     first, second = kept[column], row[column]
                     if pd.isna(first):
                         chosen[key] = folder, row

@@ -23,7 +23,8 @@ SHEETS = {
     "gaps": (CELL, ["nominal_share", "real_share", "worst_column_share"]),
     "datasets": (["dataset"], ["kind", "features", "rows", "train_rows", "test_rows", "classes", "note"]),
 }
-TEXT = ["dataset", "method", "learner", "imputer", "kind", "note", "notes", "status", "departure"]
+TEXT = ["dataset", "method", "learner", "imputer", "kind", "note", "notes", "status"]
+TEXT += ["departure", "origin", "caveat", "fingerprint"]
 
 
 @dataclass(frozen=True)

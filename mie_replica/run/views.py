@@ -59,6 +59,13 @@ class Rows(View):
         return self.of.table(inputs).rows(inputs.array(self.partition, self.part))
 
 
+class RowsInOrder(Rows):
+    """In the table's own order, not the partition's."""
+
+    def table(self, inputs: Inputs) -> Table:
+        return self.of.table(inputs).rows(np.sort(inputs.array(self.partition, self.part)))
+
+
 @dataclass(frozen=True, eq=False)
 class Mask(Task):
     """The cells that `recipe(table, *arguments)` takes away."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mie_replica.errors import InputError
-from mie_replica.run.folder import DEPARTURE, new_record
+from mie_replica.run.folder import DEPARTURE, check_same_tables, new_record
 from mie_replica.run.plan import Plan
 from mie_replica.studies.catalogue import STUDIES
 from mie_replica.studies.study import PUBLISHED, Selection, Study, match
@@ -30,10 +30,11 @@ class Request:
         plan = self.study.plan(self.selection, Path())
         if self.selection.ranger and not any(DEPARTURE in row.known for row in plan.rows):
             raise InputError("--ranger changes only the 2020 study's RFI, on tables that are selected; leave it out.")
+        check_same_tables(plan, self.out)
         return plan
 
     def record(self) -> dict[str, Any]:
-        return new_record(self.study.name, self.selection.protocol)
+        return new_record(self.study.name, self.selection.protocol) | {"seeds": self.study.seeds}
 
     def entry(self, command: str) -> dict[str, Any]:
         """Enough for `mie verify` to plan the same tasks again, from any folder."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mie_replica.errors import InputError
+from mie_replica.run.folder import SEEDS
 from mie_replica.run.plan import Plan
 
 PUBLISHED, SOUND = "published", "sound"
@@ -32,6 +33,10 @@ class Study:
     """`quick` is the default, and `full` has every name that can be chosen."""
     plan: Callable[[Selection, Path], Plan]
     """Its second argument is the folder that the selection's paths start from."""
+    seeds: str = SEEDS
+    """Where its random numbers come from, for the record."""
+    takes_paths: bool = False
+    """Whether a table may also be chosen by its path, which is any name with a dot or a slash."""
 
     def select(self, preset: str, **choices: Any) -> Selection:
         """The preset, with each part that was chosen in place of its own. Lists are as typed: `a,b`."""
@@ -40,7 +45,9 @@ class Study:
             kind = "datasets" if part == "ranger" else part
             known = {str(name): name for name in getattr(self.presets["full"], kind)}
             typed = [name.strip() for name in chosen[part].split(",") if name.strip()] or [""]
-            chosen[part] = tuple(dict.fromkeys(known[match(kind[:-1], name, known)] for name in typed))
+            paths = {name for name in typed if self.takes_paths and kind == "datasets" and {".", "/"} & set(name)}
+            meant = (name if name in paths else known[match(kind[:-1], name, known)] for name in typed)
+            chosen[part] = tuple(dict.fromkeys(meant))
         return replace(self.presets[match("preset", preset, self.presets)], **chosen)
 
 

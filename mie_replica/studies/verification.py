@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mie_replica.errors import InputError
-from mie_replica.run.folder import conflict, new_record
+from mie_replica.run.folder import check_same_tables, conflict, new_record
 from mie_replica.run.graph import OK, Output, Task
 from mie_replica.run.plan import Plan, Row
 from mie_replica.run.results import SHEETS, read_record, read_sheet
@@ -46,7 +46,9 @@ def recorded_plan(folder: Path, record: dict[str, Any], stock: bool, data_dir: P
             selection = replace(selection, data_dir=str(data_dir.absolute()))
         plan = STUDIES[record["study"]].plan(selection, folder / run["started_in"])
         rows |= {(row.sheet, describe(row)): row for row in plan.rows}
-    return Plan(list(rows.values()))
+    plan = Plan(list(rows.values()))
+    check_same_tables(plan, folder)
+    return plan
 
 
 def stored_scores(plan: Plan, summaries: dict[Task, Output]) -> dict[str, float]:

@@ -1,0 +1,47 @@
+"""A user's file as a complete binary table, or the reason why it is not one."""
+
+from pathlib import Path
+
+import numpy as np
+
+from mie_replica.data.columns.field import GAP_MARKERS, level_key, marked
+from mie_replica.data.reader import read_sheet
+from mie_replica.data.sheet import Cells, quoted
+from mie_replica.data.table import Floats
+from mie_replica.errors import InputError
+from mie_replica.studies.binary2017.grid import FOLDS
+
+FEWEST_FEATURES = 2
+
+
+def _zeros_and_ones(cells: Cells) -> Floats:
+    """0 and 1 keep their meaning. Of any other two values, the first in the alphabet is 0."""
+    if gaps := marked(cells.texts, ["", *GAP_MARKERS]):
+        raise cells.error(gaps[0], "a gap. The study needs a complete table; for one with gaps, use `mie evaluate`")
+    keys = [level_key(text) for text in cells.texts]
+    levels = ["0", "1"] if set(keys) <= {"0", "1"} else sorted(set(keys))
+    if len(levels) > 2:
+        counts = np.bincount(cells.codes)
+        odd = min(range(len(keys)), key=lambda k: (keys[k] in ("0", "1"), counts[k]))
+        problem = f"one of its {len(levels):,} values, so it is not binary. Recode or remove it, or use `mie evaluate`"
+        raise cells.error(cells.texts[odd], problem)
+    return np.array([levels.index(key) for key in keys], dtype=float)[cells.codes]
+
+
+def _values(path: Path) -> Floats:
+    sheet = read_sheet(path)
+    values = np.column_stack([_zeros_and_ones(cells) for cells in sheet.columns])
+    if len(values) < FOLDS or values.shape[1] <= FEWEST_FEATURES:
+        raise InputError(f"It is too small. The study needs {FOLDS} rows, and {FEWEST_FEATURES} features and a class")
+    if np.ptp(values[:, -1]) == 0:
+        raise InputError(f"The class, {quoted(sheet.names[-1])}, has one value. Put the column to predict last")
+    return values
+
+
+def read_binary(path: Path) -> Floats:
+    try:
+        return _values(path)
+    except InputError as error:
+        # The reader's advice on encodings names an option that `replicate` does not have.
+        reason = "It is not UTF-8 text. Save it as that" if "--encoding" in str(error) else error
+        raise InputError(f"{path}: {reason}.") from error
