@@ -41,7 +41,8 @@ _LEARNERS = (
     Learner("SMO", "weka.classifiers.functions.SMO"),
     Learner("RF", "weka.classifiers.trees.RandomForest"),
     Learner("LR", "weka.classifiers.functions.Logistic"),
-    Learner("TAN", "weka.classifiers.bayes.BayesNet", ("-Q", "weka.classifiers.bayes.net.search.local.TAN")),
+    # -D keeps the AD tree off, as it is in Weka's Explorer. It changes no count, and is exponential in the features.
+    Learner("TAN", "weka.classifiers.bayes.BayesNet", ("-D", "-Q", "weka.classifiers.bayes.net.search.local.TAN")),
     Learner("SVM", "weka.classifiers.functions.SMO", ("-K", "weka.classifiers.functions.supportVector.RBFKernel")),
 )
 LEARNERS = {learner.name: learner for learner in _LEARNERS}

@@ -31,7 +31,10 @@ class Given:
 
 @dataclass(frozen=True)
 class Dataset:
-    """`rows`, `features` and `classes` are the sizes of `load()`. `draw_order` is for `published_mask`."""
+    """`rows`, `features` and `classes` are the sizes of `load()`. `draw_order` is for `published_mask`.
+
+    `nominal` of the features are so, and they become `indicators` columns of a design matrix.
+    """
 
     name: str
     title: str
@@ -41,6 +44,8 @@ class Dataset:
     classes: int
     layout: layouts.Layout
     credit: str
+    nominal: int = 0
+    indicators: int = 0
     bundled: bool = False
     note: str = ""
     split: ThreeFold | Given = ThreeFold(shuffle=True)
