@@ -44,8 +44,8 @@ class Dataset:
     classes: int
     layout: layouts.Layout
     credit: str
-    nominal: int = 0
-    indicators: int = 0
+    nominal: int
+    indicators: int
     bundled: bool = False
     note: str = ""
     split: ThreeFold | Given = ThreeFold(shuffle=True)

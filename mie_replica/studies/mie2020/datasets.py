@@ -24,7 +24,7 @@ _EXCEPTIONS: dict[str, dict[str, Any]] = {
 
 
 def _dataset(row: dict[str, str]) -> Dataset:
-    sizes = {size: int(row[size]) for size in ("rows", "features", "classes")}
+    sizes = {size: int(row[size]) for size in ("rows", "features", "classes", "nominal", "indicators")}
     fields: dict[str, Any] = (
         row | sizes | {"layout": getattr(layouts, row["layout"]), "bundled": row["bundled"] == "yes"}
     )

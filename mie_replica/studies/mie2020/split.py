@@ -35,10 +35,10 @@ class Split(Partition):
 
 def source(dataset: Dataset, data_dir: Path | None, intended_target: bool) -> Source:
     intended = intended_target and dataset.intended_layout is not None
-    nominal = {"numerical": 0, "mixed": dataset.features // 2, "categorical": dataset.features}[dataset.kind]
+    width = dataset.features - dataset.nominal + dataset.indicators
     return Source(
         dataset.fingerprint + (" with its intended class" if intended else ""),
-        size=Shape(dataset.rows, dataset.features, nominal, dataset.features + nominal, dataset.classes),
+        size=Shape(dataset.rows, dataset.features, dataset.nominal, width, dataset.classes),
         load=partial(dataset.load, data_dir, intended),
     )
 
