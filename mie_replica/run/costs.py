@@ -1,12 +1,26 @@
-"""What a task will take, from the shape of its table."""
+"""What a task will take, from the shape of its table. benchmarks/fit_costs.py fits the times to measurements."""
 
+import json
+import math
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
-from mie_replica.run.graph import Task
-from mie_replica.run.learning import CrossValidate, Prediction
+from mie_replica.methods.imputers import Imputer, Mice, MissForest
+from mie_replica.run.graph import Shape, Task
+from mie_replica.run.learning import CrossValidate, LevelOne, Prediction
 from mie_replica.run.views import Impute
 
+COEFFICIENTS = Path(__file__).with_name("costs.json")
 IDLE_WORKER_BYTES = 900 << 20
+OVERHEAD_SECONDS = 0.002
+FILE_BYTES = 4096
+# missForest stops when its imputations no longer settle, which is mostly by then.
+USUAL_FOREST_ITERATIONS = 5
+# Bytes for each cell of the design matrix, beyond an idle worker. Of the trees, only the forests' take room.
+CELL_BYTES = {"Mice": 110, "Amelia": 150}
+OTHER_CELL_BYTES = 70
+TREE_BYTES_PER_ROW = 130
 
 
 class Cost(NamedTuple):
@@ -15,11 +29,65 @@ class Cost(NamedTuple):
     disk: int
 
 
-def cost(task: Task) -> Cost:
+class Work(NamedTuple):
+    """A kind of computation, on a table of some shape, `effort` times over."""
+
+    kind: str
+    shape: Shape
+    effort: int = 1
+
+
+def imputer_work(imputer: Imputer, shape: Shape) -> Work:
+    if isinstance(imputer, Mice):
+        return Work("Mice" if imputer.method == "pmm" else f"Mice {imputer.method}", shape, imputer.iterations)
+    if isinstance(imputer, MissForest):
+        kind = "MissForest" if imputer.backend == "randomForest" else f"MissForest {imputer.backend}"
+        return Work(kind, shape, imputer.trees * min(imputer.iterations, USUAL_FOREST_ITERATIONS))
+    return Work(type(imputer).__name__, shape)
+
+
+def work(task: Task) -> Work:
     if isinstance(task, Impute):
-        s = task.of.shape
-        return Cost(2e-5 * s.rows * s.width * s.incomplete, 0, 0)
+        return imputer_work(task.imputer, task.of.shape)
     if isinstance(task, Prediction):
-        s = task.train.shape
-        return Cost(1e-5 * s.rows * s.width * (task.folds if isinstance(task, CrossValidate) else 1), 0, 0)
-    return Cost(0.002, 0, 0)
+        kind = f"{task.name} meta" if isinstance(task.train, LevelOne) else task.name
+        return Work(kind, task.train.shape, task.folds if isinstance(task, CrossValidate) else 1)
+    return Work("other", Shape(0, 0, 0, 0, 0))
+
+
+def terms(shape: Shape) -> dict[str, float]:
+    """The logarithm of a task's time is linear in these."""
+    return {
+        "constant": 1,
+        "rows": math.log1p(shape.rows),
+        "width": math.log1p(shape.width),
+        "classes": math.log(max(shape.classes, 2)),
+        "incomplete": math.log1p(shape.incomplete),
+        "gap patterns": math.log1p(min(shape.rows, 2 ** min(shape.incomplete, 30))),
+        "gap rate": shape.gap_rate,
+        "gap share": shape.gap_rate * shape.incomplete / max(shape.features, 1),
+        "nominal share": shape.nominal / max(shape.features, 1),
+    }
+
+
+@cache
+def coefficients() -> dict[str, dict[str, float]]:
+    fitted: dict[str, dict[str, float]] = json.loads(COEFFICIENTS.read_bytes())
+    return fitted
+
+
+@cache
+def estimate(work: Work) -> Cost:
+    kind, shape, effort = work
+    method, weights, values = kind.split()[0], coefficients().get(kind), terms(shape)
+    seconds = effort * math.exp(sum(weight * values[term] for term, weight in weights.items())) if weights else 0
+    trees = {"MissForest": min(effort, 300), "RF": 50}.get(method, 0)
+    memory = shape.rows * (shape.width * CELL_BYTES.get(method, OTHER_CELL_BYTES) + trees * TREE_BYTES_PER_ROW)
+    # After compression, a number that was drawn or averaged still takes its 8 bytes; a level or a donor's value, few.
+    gaps, numeric = shape.rows * shape.incomplete * shape.gap_rate, 1 - values["nominal share"]
+    cell = {"Amelia": 1 + 7 * numeric, "MissForest": 1 + 7 * numeric, "Mice": 1 + 2 * numeric}.get(method)
+    return Cost(OVERHEAD_SECONDS + seconds, memory, FILE_BYTES + int(gaps * cell if cell else shape.rows / 4))
+
+
+def cost(task: Task) -> Cost:
+    return estimate(work(task))

@@ -1,0 +1,110 @@
+"""Each imputer and learner by itself: the stock call beside the tuned one, in warm workers, compared cell for cell."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from measuring import HELD_OUT, MEASUREMENTS, timed
+
+from mie_replica.data.reader import read_table
+from mie_replica.data.table import Table
+from mie_replica.methods.attempt import Attempt
+from mie_replica.methods.imputers import Amelia, HotDeck, Imputer, Mice, MissForest
+from mie_replica.methods.learners import LEARNERS, Learner
+from mie_replica.methods.missingness import per_record_mask
+from mie_replica.run.costs import work
+from mie_replica.run.doctor import small_table
+from mie_replica.run.graph import Inputs, Shape, Source, Task
+from mie_replica.run.learning import Fit
+from mie_replica.run.process import Process
+from mie_replica.run.runner import materialise
+from mie_replica.run.verify import differences
+from mie_replica.run.views import Impute
+from mie_replica.studies.mie2020 import grid
+from mie_replica.studies.mie2020.datasets import DATASETS
+from mie_replica.studies.mie2020.protocol import BUNDLED, imputers, with_gaps
+from mie_replica.studies.mie2020.split import split
+
+SHEET = MEASUREMENTS / "stages.csv"
+LIGHT, HEAVY = 1, 12
+WIDE = ("urban_land_cover", "lsvt", "semeion")
+SLICE = 4000
+# The other methods have no tuned path, so they are timed once.
+TUNED = ("Mice", "MissForest", "SMO", "SVM")
+
+Method = Imputer | Learner
+Case = tuple[str, int, Table, Table, list[Method]]
+
+
+def cases(data_dir: Path | None, binary: Path | None) -> Iterator[Case]:
+    paper = [imputer for name, (imputer, _) in imputers(published=True).items() if name != "SI"]
+    learners = [LEARNERS[name] for name in grid.LEARNERS]
+    # At the paper's settings each of these would take the stock call hours. Time is linear in trees and iterations.
+    shortened = [MissForest(trees=10, iterations=1), Mice("pmm", iterations=1, leave_unfilled=True)]
+    for name in (*BUNDLED, "breast_tissue", "hill_valley", *WIDE, "connect4"):
+        train, test = split(DATASETS[name], data_dir)
+        for scenario in (LIGHT, HEAVY):
+            tables = materialise([with_gaps(DATASETS[name], train, scenario, 1, published=True), test])
+            if name == "connect4":
+                tables = [table.rows(np.arange(SLICE)) for table in tables]
+            short = scenario == HEAVY and name in (*WIDE, "hill_valley", "connect4")
+            yield name, scenario, *tables, [*(shortened if short else paper), *learners]
+    if binary:
+        table = read_table(binary, target=-1).table
+        masked = table.with_values(np.where(per_record_mask(table, 0.5, seed=1), np.nan, table.values))
+        methods = [HotDeck(), MissForest(100, 10), Mice("logreg", 5), Amelia()]
+        yield binary.stem, 50, masked, table, [*methods, *(LEARNERS[name] for name in ("NB", "LR", "TAN", "SVM"))]
+
+
+def prepare(method: Method, train: Table, test: Table) -> tuple[Task, Inputs]:
+    rows, held_out = Source.of(train), Source.of(test)
+    task = Fit(rows, method, held_out) if isinstance(method, Learner) else Impute(rows, method, 1, sees_class=True)
+    return task, Inputs({rows.key: train, held_out.key: test}, {})
+
+
+def warm(process: Process, stock: bool) -> None:
+    for method in (Mice("pmm", 2), MissForest(5, 1), Amelia(), *(LEARNERS[name] for name in grid.LEARNERS)):
+        for _ in range(3):
+            process.call(timed, *prepare(method, small_table(), small_table()), Attempt(stock))
+
+
+def measure(data_dir: Path | None, binary: Path | None, resume: bool) -> None:
+    rows = pd.read_csv(SHEET).to_dict("records") if resume and SHEET.exists() else []
+    done = {(row["table"], row["scenario"], row["task"]) for row in rows}
+    with Process() as stock, Process() as tuned:
+        warm(stock, stock=True)
+        warm(tuned, stock=False)
+        for name, scenario, train, test, methods in cases(data_dir, binary):
+            for method in methods:
+                task, inputs = prepare(method, train, test)
+                if (name, scenario, work(task).kind) in done:
+                    continue
+                ours, seconds, peak = tuned.call(timed, task, inputs, Attempt())
+                theirs, stock_seconds, stock_peak = (
+                    stock.call(timed, task, inputs, Attempt(stock=True)) if task.name in TUNED else (None, None, None)
+                )
+                row = {"table": name, "scenario": scenario, "task": work(task).kind, "effort": work(task).effort}
+                row |= Shape.of(train)._asdict() | {"cpu_seconds": seconds, "peak_bytes": peak}
+                identical = theirs and not any(differences(theirs, ours))
+                rows.append(row | {"stock_seconds": stock_seconds, "stock_peak": stock_peak, "identical": identical})
+                pd.DataFrame(rows).round(4).to_csv(SHEET, index=False)
+
+
+def summarise() -> Iterator[str]:
+    rows = pd.read_csv(SHEET)
+    pairs = rows.dropna(subset="stock_seconds").assign(ratio=lambda pair: pair.stock_seconds / pair.cpu_seconds)
+    yield f"Tuned equals stock in {pairs.identical.sum()} of {len(pairs)} pairs."
+    group = np.where(pairs.table.isin(HELD_OUT), "held out", "tuned on")
+    yield "Stock time over tuned time, geometric mean and range:"
+    both = pd.concat([pairs.assign(tables=group), pairs.assign(tables="all")])
+    spread = {"mean": lambda ratios: np.exp(np.log(ratios).mean()), "least": "min", "most": "max"}
+    yield both.groupby(["task", "tables"]).ratio.agg(**spread).round(2).to_string()
+    yield "The same by case, with each task's tuned CPU seconds and the workers' peak MB:"
+    case = ["table", "scenario"]
+    parts = {
+        "ratio": pairs.pivot_table("ratio", case, "task", sort=False),
+        "seconds": rows.pivot_table("cpu_seconds", case, "task", sort=False),
+        "MB": rows.groupby(case)[["peak_bytes", "stock_peak"]].max() // 1e6,
+    }
+    yield pd.concat(parts, axis=1).round(2).to_string(na_rep="")
