@@ -30,6 +30,8 @@ def executor_for(
         raise InputError("--interface is for the cluster that `--scheduler slurm` starts; leave it out.")
     if scheduler is None:
         return LocalExecutor(jobs)
+    if not scheduler.strip():
+        raise InputError("--scheduler needs an address such as tcp://head:8786, or `slurm`; it was given an empty one.")
     try:
         from mie_replica.run.cluster import DaskExecutor
         from mie_replica.run.slurm import SlurmExecutor

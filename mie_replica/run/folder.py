@@ -90,7 +90,7 @@ class Folder:
         keys, others = SHEETS[name]
         merged = {tuple(row[key] for key in keys): row for row in (*rows_of(self.path, name), *rows)}
         columns = keys + others + [column for column in FURTHER if any(row.get(column) for row in merged.values())]
-        sheet = pd.DataFrame(list(merged.values()), columns=columns).convert_dtypes(convert_string=False)
+        sheet = pd.DataFrame(list(merged.values()), columns=columns).convert_dtypes()
         write_atomically(self.path / f"{name}.csv", sheet.to_csv(index=False).encode())
 
 

@@ -1,0 +1,138 @@
+"""What a long run meets, from the command line."""
+
+import json
+import os
+import random
+import shutil
+import signal
+import time
+from pathlib import Path
+
+import pytest
+from commands import MIE, mie, refusal
+from run.toys import TINY, alive, started, substance, task_files, wait_until
+
+from mie_replica.run import runner
+from mie_replica.run.files import UNFINISHED
+from mie_replica.run.folder import Folder
+
+
+def stamps(folder):
+    return {key: path.stat().st_mtime_ns for key, path in task_files(folder).items()}
+
+
+def test_a_run_killed_at_20_random_moments_equals_an_undisturbed_one(undisturbed, tmp_path):
+    (reference, selection), out, dice = undisturbed, tmp_path / "out", random.Random(7)
+    command, tasks, kept = ("replicate", *selection, "--out", out, "--jobs", 1), len(task_files(reference)), {}
+    # Some kills fall on the start, most among the tasks, and the last ones on the sheets and the report.
+    for count in sorted(dice.randint(-tasks // 4, tasks + tasks // 4) for _ in range(20)):
+        with started(*command) as run:
+            wait_until(lambda: len(task_files(out)) >= min(count, tasks))  # noqa: B023
+            time.sleep(dice.random() * (0.01 if 0 < count < tasks else 1))
+            run.kill()
+            assert run.wait() == -signal.SIGKILL
+        assert stamps(out).items() >= kept.items()
+        kept = stamps(out)
+    mie(*command)
+    assert substance(out) == substance(reference)
+    assert (out / "report.html").exists() and not list(out.rglob(f"*{UNFINISHED}"))
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "killed"])
+def test_a_run_shows_in_plan_keeps_others_out_and_stops_with_all_its_processes(tmp_path, quickly, ending):
+    selection = ("--datasets", "abalone", "--scenarios", "0,12", "--methods", "RFI", "--learners", "SMO,RF")
+    selection += ("--repeats", 1, "--out", tmp_path / "out")
+    (scratch := tmp_path / "scratch").mkdir()
+
+    def loaded(library):
+        return any(library in Path(f"/proc/{child.pid}/maps").read_text() for child in run.children())
+
+    with started("replicate", *selection, "--jobs", 2, TMPDIR=str(scratch)) as run:
+        wait_until(lambda: loaded("libjvm.so") and loaded("randomForest.so"))
+        assert "A run is in progress" in quickly("plan", *selection)
+        assert "Another run is writing" in quickly("replicate", *selection, status=2)
+        everyone, done = [run.pid, *(child.pid for child in run.children(recursive=True))], stamps(tmp_path / "out")
+        os.killpg(run.pid, ending)
+        wait_until(lambda: not any(map(alive, everyone)), seconds=3)
+        if ending == signal.SIGINT:
+            assert run.wait() == 130 and "Finished work is kept" in run.stderr.read()
+    assert done and stamps(tmp_path / "out").items() >= done.items()
+    assert not list(scratch.iterdir())
+    assert "in progress" not in quickly("plan", *selection)
+
+
+def test_a_full_disk_is_named_and_the_run_resumes(undisturbed, tmp_path, quickly):
+    reference, selection = undisturbed
+    command = ("replicate", *selection, "--out", tmp_path, "--jobs", 1)
+    # Python would take a byte-code file that the limit cut short for a whole one.
+    line = refusal("--fsize=2500", MIE, *command, program="prlimit", PYTHONDONTWRITEBYTECODE="1")
+    assert f"File too large: {tmp_path}" in line and "finished work is kept" in line
+    done = stamps(tmp_path)
+    assert done and not list(tmp_path.rglob(f"*{UNFINISHED}"))
+    quickly(*command)
+    assert substance(tmp_path) == substance(reference) and stamps(tmp_path).items() >= done.items()
+
+
+def test_truncated_files_are_made_again_and_no_others(undisturbed, copy, quickly):
+    reference, selection = undisturbed
+    before, cut = stamps(copy), sorted(task_files(copy))[::40]
+    for path in (*map(task_files(copy).get, cut), copy / "results.csv"):
+        os.truncate(path, path.stat().st_size // 2)
+    os.truncate(copy / "imputations.csv", 10)
+    assert f"{len(before) - len(cut)} done" in quickly("plan", *selection, "--out", copy)
+    quickly("replicate", *selection, "--out", copy, "--jobs", 1)
+    assert substance(copy) == substance(reference)
+    assert sorted(key for key, stamp in stamps(copy).items() if stamp != before[key]) == cut
+
+
+def test_a_time_out_is_recorded_and_stays_until_it_is_retried(undisturbed, copy, quickly):
+    reference, selection = undisturbed
+    fits = (path for path in task_files(copy).values() if b'"task": "NB"' in path.read_bytes())
+    next(fits).unlink()
+    command = ("replicate", *selection, "--out", copy, "--jobs", 1)
+    assert "1 results failed" in quickly(*command, "--timeout", 0.001, status=1)
+    assert ",,NB failed: timed out" in (copy / "results.csv").read_text()
+    quickly(*command, status=1)
+    assert "of which 1 failed" in quickly("plan", *selection, "--out", copy)
+    quickly(*command, "--retry-failed")
+    assert substance(copy) == substance(reference)
+
+
+def test_a_long_run_writes_its_sheets_as_it_goes(tmp_path, quickly, monkeypatch):
+    monkeypatch.setattr(runner, "SECONDS_BETWEEN_SHEETS", 0)
+    counts, update = set(), Folder.update
+
+    def counting(folder, name, rows):
+        counts.add((name, len(rows)))
+        update(folder, name, rows)
+
+    monkeypatch.setattr(Folder, "update", counting)
+    quickly("replicate", *TINY, "--scenarios", 1, "--out", tmp_path, "--jobs", 1)
+    assert counts >= {("results", 0), ("results", 1), ("results", 2)}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("thesis.tex", "mine"), ("record.json", '{"format": 1}'), ("record.json", "[")]
+)
+def test_a_folder_that_holds_something_else_is_left_alone(tmp_path, quickly, name, text):
+    (tmp_path / name).write_text(text)
+    assert str(tmp_path) in quickly("replicate", *TINY, "--out", tmp_path, status=2)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: text}
+
+
+def test_a_folder_of_another_protocol_or_toolchain_is_refused_by_name(copy, quickly):
+    assert "protocol published, not sound" in quickly("replicate", "--protocol", "sound", "--out", copy, status=2)
+    record = json.loads((copy / "record.json").read_text())
+    record["versions"]["Weka"] = "3.9.6"
+    (copy / "record.json").write_text(json.dumps(record))
+    assert "Weka 3.9.6, not 3.9.3" in quickly("replicate", *TINY, "--out", copy, status=2)
+
+
+def test_an_unwritable_folder_is_named(tmp_path):
+    # Root may write anywhere, until it gives that up.
+    wrapper = ("setpriv", "--bounding-set=-dac_override") if os.geteuid() == 0 else ("env",)
+    if not shutil.which(wrapper[0]):
+        pytest.skip("as root, this needs setpriv")
+    tmp_path.chmod(0o555)
+    line = refusal(*wrapper[1:], MIE, "replicate", *TINY, "--out", tmp_path / "out", program=wrapper[0])
+    assert f"Permission denied: {tmp_path}" in line
