@@ -1,0 +1,1 @@
+"""The report of the 2017 study."""

@@ -1,0 +1,125 @@
+"""The observations that the paper's claims are made of. Each raises UndefinedError where the run cannot tell."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from mie_replica.analysis.claims import Asserts, Basis, Observation
+from mie_replica.analysis.ranks import UndefinedError
+from mie_replica.studies.binary2017.experiment import FEWEST_RUNS, Experiment, Gains
+from mie_replica.studies.binary2017.grid import COMPLETE, IMPUTERS, LEARNERS, RATES, RUNS, TABLES
+
+Names, Rates = Sequence[str], Sequence[int]
+
+
+def beside(seen: Observation, papers: str) -> Observation:
+    """The paper's figure is from other tables, so it is shown and decides nothing."""
+    return replace(seen, evidence=f"{seen.evidence}. The paper's figure, not comparable: {papers}")
+
+
+def _percents(values: "pd.Series[float]", label: str = "{}") -> str:
+    if values.isna().any():
+        raise UndefinedError("the baseline makes no error to reduce")
+    return ", ".join(f"{label.format(name)} {value:+.1f}%".replace("-", "−") for name, value in values.items())
+
+
+def _leaders(reductions: "pd.Series[float]", names: Names) -> bool:
+    """A tie gives nobody the lead."""
+    return bool(reductions[list(names)].min() > reductions.drop(list(names)).max())
+
+
+class Evidence:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+
+    def _basis(self, gains: Gains, rates: Rates, only: Iterable[str] | None = None) -> Basis:
+        runs = {name: len(gains.accuracy[name]) for name in (gains.accuracy if only is None else only)}
+        sizes = {"tables": (len(runs), TABLES), "runs": (min(runs.values()), RUNS)}
+        sizes["rates"] = len(gains.rates), len(rates)
+        shortfalls = tuple(f"{ours} of {theirs} {noun}" for noun, (ours, theirs) in sizes.items() if ours < theirs)
+        return Basis(tuple(map(self.experiment.title, runs)), shortfalls)
+
+    def _at_each_rate(self, learner: str, imputers: Names, rates: Rates) -> tuple[dict[int, Gains], Gains]:
+        whole = self.experiment.gains([learner], imputers, rates)
+        return {
+            rate: Gains({name: runs[:, [at]] for name, runs in whole.accuracy.items()}, (rate,), whole.methods)
+            for at, rate in enumerate(whole.rates)
+        }, whole
+
+    def _signs(self, learner: str, imputers: Names, rates: Rates) -> tuple[dict[int, pd.DataFrame], Basis]:
+        by_rate, whole = self._at_each_rate(learner, imputers, rates)
+        signs = {rate: gains.signs() for rate, gains in by_rate.items()}
+        if (tested := signs[whole.rates[0]]).empty:
+            raise UndefinedError(f"a t-test needs {FEWEST_RUNS} runs")
+        return signs, self._basis(whole, rates, tested.index)
+
+    def effect(self, learners: Names, imputer: str, rates: Rates = RATES, *, helps: bool = True) -> Observation:
+        """Whether the error falls over these rates together or, without `helps`, rises."""
+        gains = self.experiment.gains(learners, [imputer], rates)
+        overall, by_rate = gains.reduction(), gains.reduction_by_rate()[imputer]
+        evidence = f"Error reduction: {_percents(overall)}; {_percents(by_rate, 'at {}%:')}"
+        holds = overall[imputer] > 0 if helps else overall[imputer] < 0
+        return Observation(bool(holds), evidence, self._basis(gains, rates))
+
+    def lead(self, learners: Names, imputers: Names, rates: Rates = RATES, *, leads: bool = True) -> Observation:
+        gains = self.experiment.gains(learners, IMPUTERS, rates)
+        evidence = f"Error reduction: {_percents(gains.reduction().sort_values(ascending=False))}"
+        return Observation(_leaders(gains.reduction(), imputers) == leads, evidence, self._basis(gains, rates))
+
+    def lead_at_every_rate(self, learner: str, imputer: str) -> Observation:
+        gains = self.experiment.gains([learner], IMPUTERS)
+        rows = [row for _, row in gains.reduction_by_rate().iterrows()]
+        best = (f"at {row.name}%: {_percents(row[~(row < row.max())])}" for row in rows)
+        holds = all(_leaders(row, [imputer]) for row in rows)
+        return Observation(holds, f"Largest error reduction {'; '.join(best)}", self._basis(gains, RATES))
+
+    def trend(self, learners: Names, imputer: str, *, rises: bool) -> Observation:
+        gains = self.experiment.gains(learners, [imputer])
+        if len(gains.rates) < 3:
+            raise UndefinedError("a trend needs 3 rates")
+        by_rate = gains.reduction_by_rate()[imputer]
+        evidence = f"Error reduction {_percents(by_rate, 'at {}%:')}"
+        slope = round(10 * np.polyfit(gains.rates, by_rate.to_numpy(), 1)[0], 9) + 0.0
+        evidence += f"; the least-squares line moves {slope:+.2f} for 10% more gaps".replace(" -", " −")
+        return Observation(bool(slope > 0 if rises else slope < 0), evidence, self._basis(gains, RATES))
+
+    def least_hurt_by_gaps(self, learner: str) -> Observation:
+        found = {name: self.experiment.gains([name], [COMPLETE]) for name in LEARNERS}
+        room = pd.Series({name: gains.reduction()[COMPLETE] for name, gains in found.items()})
+        evidence = f"Error reduction by the complete data: {_percents(room)}"
+        return Observation(_leaders(-room.abs(), [learner]), evidence, self._basis(found[learner], RATES))
+
+    def improves_most_tables(self, learner: str, imputer: str, rates: Rates) -> Observation:
+        by_rate, whole = self._at_each_rate(learner, [imputer], rates)
+        improved = {rate: gains.points()[imputer] > 0 for rate, gains in by_rate.items()}
+        counts = (f"at {rate}%: {own.sum()} of {len(own)} ({own.mean():.1%})" for rate, own in improved.items())
+        holds = all(own.mean() > 0.5 for own in improved.values())
+        return Observation(holds, f"Tables improved {', '.join(counts)}", self._basis(whole, rates))
+
+    def significance(self, learner: str, imputer: str, rates: Rates, *, found: bool = True) -> Observation:
+        """Whether most tables gain significantly at each rate or, without `found`, whether they do at none."""
+        signs, basis = self._signs(learner, [imputer], rates)
+        counts = (f"at {at}%: {sum(own[imputer] > 0)} and {sum(own[imputer] < 0)}" for at, own in signs.items())
+        evidence = f"Of {len(basis.tables)} tables, significantly better and worse {', '.join(counts)}"
+        most = [(own[imputer] > 0).mean() > 0.5 for own in signs.values()]
+        if found:
+            return Observation(all(most), evidence, basis, Asserts.DIFFERENCE)
+        return Observation(not any(most), evidence, basis, Asserts.NO_DIFFERENCE)
+
+    def every_table_improved(self, learner: str, rates: Rates, *, expected: bool = True) -> Observation:
+        by_rate, whole = self._at_each_rate(learner, IMPUTERS, rates)
+        holds, counts = _each_by_some({rate: gains.points() for rate, gains in by_rate.items()})
+        return Observation(holds == expected, f"Tables that some imputer improves {counts}", self._basis(whole, rates))
+
+    def every_table_helped_significantly(self, learner: str, rates: Rates) -> Observation:
+        signs, basis = self._signs(learner, IMPUTERS, rates)
+        holds, counts = _each_by_some(signs)
+        return Observation(holds, f"Tables that some imputer helps significantly {counts}", basis, Asserts.DIFFERENCE)
+
+
+def _each_by_some(gains: dict[int, pd.DataFrame]) -> tuple[bool, str]:
+    helped = {rate: (own > 0).any(axis=1) for rate, own in gains.items()}
+    counts = ", ".join(f"at {rate}%: {own.sum()} of {len(own)}" for rate, own in helped.items())
+    return all(own.all() for own in helped.values()), counts
