@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from measuring import HELD_OUT, MEASUREMENTS, timed
 
-from mie_replica.data.reader import read_table
 from mie_replica.data.table import Table
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Amelia, HotDeck, Imputer, Mice, MissForest
@@ -21,6 +20,7 @@ from mie_replica.run.process import Process
 from mie_replica.run.runner import materialise
 from mie_replica.run.verify import differences
 from mie_replica.run.views import Impute
+from mie_replica.studies.binary2017 import datasets as binary2017
 from mie_replica.studies.mie2020 import grid
 from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.protocol import BUNDLED, imputers, with_gaps
@@ -50,11 +50,13 @@ def cases(data_dir: Path | None, binary: Path | None) -> Iterator[Case]:
                 tables = [table.rows(np.arange(SLICE)) for table in tables]
             short = scenario == HEAVY and name in (*WIDE, "hill_valley", "connect4")
             yield name, scenario, *tables, [*(shortened if short else paper), *learners]
-    if binary:
-        table = read_table(binary, target=-1).table
-        masked = table.with_values(np.where(per_record_mask(table, 0.5, seed=1), np.nan, table.values))
-        methods = [HotDeck(), MissForest(100, 10), Mice("logreg", 5), Amelia()]
-        yield binary.stem, 50, masked, table, [*methods, *(LEARNERS[name] for name in ("NB", "LR", "TAN", "SVM"))]
+    for dataset in binary2017.datasets([*binary2017.BUILT_IN, *([str(binary)] if binary else [])], Path(), None):
+        table = dataset.source.load()
+        for rate in (10, 50) if dataset.name in binary2017.BUILT_IN else (50,):
+            masked = table.with_values(np.where(per_record_mask(table, rate / 100, seed=1), np.nan, table.values))
+            forest = MissForest(20, 2) if dataset.name in binary2017.BUILT_IN else MissForest(100, 10)
+            learners = [LEARNERS[name] for name in ("NB", "LR", "TAN", "SVM")]
+            yield dataset.name, rate, masked, table, [HotDeck(), forest, Mice("logreg", 5), Amelia(), *learners]
 
 
 def prepare(method: Method, train: Table, test: Table) -> tuple[Task, Inputs]:
