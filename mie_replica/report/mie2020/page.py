@@ -74,6 +74,8 @@ def _remarks(experiment: Experiment, compared: dict[Key, Compared]) -> list[str]
         )
     if len(experiment.rows) < len(experiment.results.results):
         remarks.append(f"Repeats after the paper's {REPEATS} are in results.csv alone.")
+    if 0 < experiment.rows["dataset"].nunique() < len(the_twenty()):
+        remarks.append("The claims are tested on this run's tables, which may order things otherwise than all 20 do.")
     return remarks
 
 
