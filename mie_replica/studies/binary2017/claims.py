@@ -27,11 +27,11 @@ def _statements(seen: Evidence) -> dict[str, Parts]:
             "The error falls": lambda: beside(seen.effect(["LR"], "MIEM", ABOVE_30), "over 36%"),
             "On most tables": lambda: beside(seen.improves_most_tables("LR", "MIEM", ABOVE_30), "92.9%"),
         },
-        "For LR, MILR is best from 5 to 20%; above 30% HD helps, and MF makes no significant difference.": {
+        "For LR, MILR is best from 5 to 20%; above 30% HD helps, and MF brings no significant gain.": {
             "MILR is best from 5 to 20%": partial(seen.lead, ["LR"], ["MILR"], UP_TO_20),
             "MILR improves most tables at 30%": lambda: beside(seen.improves_most_tables("LR", "MILR", [30]), "85.7%"),
             "HD helps above 30%": partial(seen.effect, ["LR"], "HD", ABOVE_30),
-            "MF does not, significantly": partial(seen.significance, "LR", "MF", ABOVE_30, found=False),
+            "MF brings no significant gain": partial(seen.significance, "LR", "MF", ABOVE_30, found=False),
         },
         "MILR's gain falls as the rate grows, for every learner.": {
             learner: partial(seen.trend, [learner], "MILR", rises=False) for learner in LEARNERS
