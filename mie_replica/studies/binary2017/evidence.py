@@ -11,7 +11,8 @@ from mie_replica.analysis.ranks import UndefinedError
 from mie_replica.studies.binary2017.experiment import FEWEST_RUNS, Experiment, Gains
 from mie_replica.studies.binary2017.grid import COMPLETE, IMPUTERS, LEARNERS, RATES, RUNS, TABLES
 
-Names, Rates = Sequence[str], Sequence[int]
+Names = Sequence[str]
+Rates = Sequence[int]
 
 
 def beside(seen: Observation, papers: str) -> Observation:

@@ -92,8 +92,8 @@ class Experiment:
             wanted = product(at, (BASELINE, *methods), learners)
             return [(learner, 0 if method == COMPLETE else rate, method) for rate, method, learner in wanted]
 
-        present = self._scores.together(keys(rates)).reshape(len(rates), -1).all(axis=1)
-        found = tuple(rate for rate, whole in zip(rates, present, strict=True) if whole)
+        present = self._scores.together(keys(rates)).reshape(len(rates), -1)
+        found = tuple(rate for rate, own in zip(rates, present, strict=True) if own.all())
         if not found:
             where = "" if len(rates) == len(RATES) else f" at {' or '.join(map(str, rates))}%"
             raise UndefinedError(f"it needs {', '.join((BASELINE, *methods))} with {', '.join(learners)}{where}")
