@@ -13,7 +13,6 @@ from mie_replica.methods.imputers import Amelia, HotDeck, Imputer, Mice, MissFor
 from mie_replica.methods.learners import LEARNERS, Learner
 from mie_replica.methods.missingness import per_record_mask
 from mie_replica.run.costs import work
-from mie_replica.run.doctor import small_table
 from mie_replica.run.graph import Inputs, Shape, Source, Task
 from mie_replica.run.learning import Fit
 from mie_replica.run.process import Process
@@ -66,9 +65,12 @@ def prepare(method: Method, train: Table, test: Table) -> tuple[Task, Inputs]:
 
 
 def warm(process: Process, stock: bool) -> None:
-    for method in (Mice("pmm", 2), MissForest(5, 1), Amelia(), *(LEARNERS[name] for name in grid.LEARNERS)):
-        for _ in range(3):
-            process.call(timed, *prepare(method, small_table(), small_table()), Attempt(stock))
+    """Loads each package, and lets Java compile each learner."""
+    table = DATASETS["spect"].load(None)
+    masked = table.with_values(np.where(per_record_mask(table, 0.1, seed=1), np.nan, table.values))
+    for method in (Mice("pmm", 1), MissForest(5, 1), Amelia(), *LEARNERS.values()):
+        for _ in range(10 if isinstance(method, Learner) else 3):
+            process.call(timed, *prepare(method, masked, table), Attempt(stock))
 
 
 def measure(data_dir: Path | None, binary: Path | None, resume: bool) -> None:
@@ -98,10 +100,12 @@ def summarise() -> Iterator[str]:
     pairs = rows.dropna(subset="stock_seconds").assign(ratio=lambda pair: pair.stock_seconds / pair.cpu_seconds)
     yield f"Tuned equals stock in {pairs.identical.sum()} of {len(pairs)} pairs."
     group = np.where(pairs.table.isin(HELD_OUT), "held out", "tuned on")
-    yield "Stock time over tuned time, geometric mean and range:"
+    yield "Stock time over tuned time, geometric mean and range, and of the sums:"
     both = pd.concat([pairs.assign(tables=group), pairs.assign(tables="all")])
     spread = {"mean": lambda ratios: np.exp(np.log(ratios).mean()), "least": "min", "most": "max"}
-    yield both.groupby(["task", "tables"]).ratio.agg(**spread).round(2).to_string()
+    groups = both.groupby(["task", "tables"])
+    sums = groups.stock_seconds.sum() / groups.cpu_seconds.sum()
+    yield groups.ratio.agg(**spread).assign(sums=sums).round(2).to_string()
     yield "The same by case, with each task's tuned CPU seconds and the workers' peak MB:"
     case = ["table", "scenario"]
     parts = {
