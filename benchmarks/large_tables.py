@@ -2,8 +2,8 @@
 
     ./install_deps.sh python benchmarks/large_tables.py [--data-dir DIR] [--datasets a,b] [--tasks Mice,J48]
 
-A series doubles its slice until one measurement takes half of --seconds. Where time is linear in trees, iterations or
-incomplete columns, it uses few of them. Rows are appended to measurements/large_tables.csv.
+A series doubles its slice until one measurement takes half of --seconds. missForest's time is linear in its trees and
+incomplete columns, so it gets few. Rows are appended to measurements/large_tables.csv.
 """
 
 import csv
@@ -50,13 +50,14 @@ def series(rows: int, features: int) -> Iterator[tuple[Imputer | Learner, list[S
         return [Slice(count, width, incomplete, gap_rate) for count in doubling(first, rows)]
 
     yield MeanOrMode(), longer(rows // 4, features // 2, 0.5)
-    yield Mice("pmm", iterations=1, leave_unfilled=True), longer(2000, 1, 0.05)
-    yield Mice("pmm", iterations=2, leave_unfilled=True), longer(2000, 3, 0.3)
-    for share, rate in ((0.1, 0.05), (0.5, 0.5)):
-        narrow = min(features, 42)
-        yield Amelia(), longer(2000, round(share * narrow), rate, narrow)
-        if features > narrow:
-            yield Amelia(), [Slice(2000, count, round(share * count), rate) for count in doubling(2 * narrow, features)]
+    # All of mice's iterations, as its set-up would outweigh a few.
+    for imputer in (Mice("pmm", iterations=20, leave_unfilled=True), Amelia()):
+        for share, rate in ((0.1, 0.05), (0.5, 0.5)):
+            narrow = min(features, 42)
+            yield imputer, longer(2000, round(share * narrow), rate, narrow)
+            if features > narrow:
+                wider = doubling(2 * narrow, features)
+                yield imputer, [Slice(2000, count, round(share * count), rate) for count in wider]
     for backend in ("randomForest", "ranger"):
         yield MissForest(trees=3, iterations=1, backend=backend), longer(1000, 2, 0.15)
     for name in BASE_LEARNERS:

@@ -8,7 +8,7 @@ from mie_replica.cli.printing import duration, show, show_table, size
 from mie_replica.run.forecast import Forecast, total
 
 # No more cores shorten one task, and few clusters let a job run longer.
-OUT_OF_REACH_SECONDS = 7 * 24 * 3600
+OUT_OF_REACH_SECONDS = 48 * 3600
 
 
 def show_forecast(tallies: Forecast, jobs: int) -> None:

@@ -2,6 +2,7 @@
 
 import gc
 import shlex
+import signal
 import sys
 from collections.abc import Collection
 from pathlib import Path
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from mie_replica.run.schedule import Executor
 
 SLURM = "slurm"
+# How many files `mie plan` can open in about a second.
+MOST_READS = 20_000
 
 
 def executor_for(
@@ -32,11 +35,14 @@ def executor_for(
         return LocalExecutor(jobs)
     if not scheduler.strip():
         raise InputError("--scheduler needs an address such as tcp://head:8786, or `slurm`; it was given an empty one.")
+    on_interrupt = signal.getsignal(signal.SIGINT)
     try:
         from mie_replica.run.cluster import DaskExecutor
         from mie_replica.run.slurm import SlurmExecutor
     except ModuleNotFoundError as error:
         raise InputError(f'--scheduler needs {error.name}; run `pip install ".[cluster]"` in a clone.') from error
+    # Importing dask-jobqueue makes Ctrl-C end the process silently, with status 0.
+    signal.signal(signal.SIGINT, on_interrupt)
     if on_slurm:
         return SlurmExecutor(tasks, jobs, interface or "lo")
     if jobs:
@@ -110,7 +116,7 @@ def plan(jobs: int | None, stock: bool, as_csv: bool, **choices: Any) -> None:
     click.get_current_context().call_on_close(gc.enable)
     request = Request.parse(**choices)
     record, plan = check_folder(request.out, request.record()), request.plan()
-    done = finished(list(plan.tasks), Store.inside(request.out, stock))
+    done = finished(list(plan.tasks), Store.inside(request.out, stock), at_a_glance=len(plan.tasks) > MOST_READS)
     tallies = forecast(plan, done)
     if as_csv:
         return write_forecast(tallies)

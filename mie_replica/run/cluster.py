@@ -26,6 +26,8 @@ from mie_replica.run.worker import Job
 JOBS_FOR_EACH_THREAD = 3
 SECONDS_BETWEEN_SURVEYS = 2
 CONNECT_SECONDS = 10
+# A job carries its imputations, so it can be large. Dask would warn of that, and keep the last thousand for its log.
+DASK_SETTINGS = {"distributed.admin.large-graph-warning-threshold": "2GB", "distributed.admin.low-level-log-length": 0}
 
 
 class DaskExecutor:
@@ -43,8 +45,9 @@ class DaskExecutor:
         self.numbers = count()
         with ExitStack() as stack, self.failures_named():
             # Dask logs at length what we say in a line.
-            logging.getLogger("distributed").setLevel(logging.CRITICAL)
-            stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "2GB"}))
+            for name in ("distributed", "tornado.application", "asyncio"):
+                logging.getLogger(name).setLevel(logging.CRITICAL)
+            stack.enter_context(dask.config.set(DASK_SETTINGS))
             self.client = self.connect(stack)
             stack.callback(self.disconnect)
             self.client.register_plugin(Steward(self.client.id))

@@ -63,7 +63,7 @@ def content(output: Output) -> object:
     return output.facts, {name: array.tobytes() for name, array in output.arrays.items()}
 
 
-def task_holders(stores: Sequence[Store]) -> dict[str, Store]:
+def task_holders(stores: Sequence[Store]) -> dict[str, tuple[Store, Output]]:
     """Where to take each task from. What rests on a task has to rest on the same bits in every folder."""
     chosen: dict[str, tuple[Store, Output]] = {}
     for store in stores:
@@ -76,7 +76,7 @@ def task_holders(stores: Sequence[Store]) -> dict[str, Store]:
             elif kept is not output and output.status == OK and content(earlier.load(key)) != content(store.load(key)):
                 cause = f"task {key} came out differently on {kept.machine} and on {output.machine}"
                 raise refusal(earlier.root.parent, store.root.parent, cause)
-    return {key: store for key, (store, _) in chosen.items()}
+    return chosen
 
 
 def moved(run: dict[str, Any], source: Path, out: Path) -> dict[str, Any]:
@@ -102,9 +102,9 @@ def merge(sources: Sequence[Path], out: Path) -> int:
         gained = 0
         for stock, stores in holders.items():
             into = Store.inside(folders[0] if folders[0].samefile(out) else out, stock)
-            for key, store in stores.items():
+            for key, (store, output) in stores.items():
                 if store != into:
-                    into.write(key, store.path(key).read_bytes())
+                    into.write(key, store.path(key).read_bytes(), output.status)
                     gained += 1
         for name, rows in sheets.items():
             target.update(name, rows)

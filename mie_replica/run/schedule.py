@@ -11,7 +11,7 @@ from typing import Protocol, Self
 from mie_replica.data.table import Table
 from mie_replica.run.costs import cost
 from mie_replica.run.graph import OK, Node, Output, Source, Task
-from mie_replica.run.store import Store
+from mie_replica.run.store import FAILED, Store
 from mie_replica.run.worker import Job
 
 
@@ -40,10 +40,16 @@ class Settings:
         return Job(task, outputs, self.stock, self.timeout or limit)
 
 
-def finished(tasks: Sequence[Task], store: Store, retry_failed: bool = False) -> dict[Task, Output]:
-    """The summaries of the tasks that need not run again."""
-    stored = store.keys()
-    summaries = ((task, store.summary(task.key)) for task in tasks if stored and task.key in stored)
+def finished(
+    tasks: Sequence[Task], store: Store, retry_failed: bool = False, at_a_glance: bool = False
+) -> dict[Task, Output]:
+    """The summaries of the tasks that need not run again. A glance reads only failures, and trusts the rest."""
+    names, trusted = store.names(), Output()
+    summaries = (
+        (task, trusted if at_a_glance and task.key + FAILED not in names else store.summary(task.key))
+        for task in tasks
+        if names and task.key in names
+    )
     found = {task: output for task, output in summaries if output and (output.status == OK or not retry_failed)}
     if any(output.status != OK for output in found.values()):
         for task in tasks:

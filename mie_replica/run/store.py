@@ -11,9 +11,11 @@ import numpy as np
 
 from mie_replica.errors import InputError
 from mie_replica.run.files import UNFINISHED, write_atomically
-from mie_replica.run.graph import Output, Task
+from mie_replica.run.graph import OK, Output, Task
 
 FORMAT = 1
+# An empty file beside each task that has ever failed, so that failures can be found without opening every file.
+FAILED = ".failed"
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,11 @@ class Store:
     def path(self, key: str) -> Path:
         return self.root / key[:2] / key
 
+    def names(self) -> set[str]:
+        return {name for _, _, names in os.walk(self.root) for name in names}
+
     def keys(self) -> set[str]:
-        return {name for _, _, names in os.walk(self.root) for name in names if not name.endswith(UNFINISHED)}
+        return {name for name in self.names() if not name.endswith((UNFINISHED, FAILED))}
 
     def save(self, task: Task, output: Output) -> None:
         body = zlib.compress(b"".join(array.tobytes() for array in output.arrays.values()), level=1)
@@ -43,11 +48,13 @@ class Store:
             "arrays": {name: [array.dtype.str, array.shape] for name, array in output.arrays.items()},
             "bytes": len(body),
         }
-        self.write(task.key, json.dumps(head).encode() + b"\n" + body)
+        self.write(task.key, json.dumps(head).encode() + b"\n" + body, output.status)
 
-    def write(self, key: str, content: bytes) -> None:
+    def write(self, key: str, content: bytes, status: str) -> None:
         path = self.path(key)
         path.parent.mkdir(parents=True, exist_ok=True)
+        if status != OK:
+            path.with_suffix(FAILED).touch()
         write_atomically(path, content, durable=False)
 
     def summary(self, key: str) -> Output | None:

@@ -18,7 +18,7 @@ from run import toys
 from run.toys import TINY, Add, Misbehave, Occupy, Where, alive, compute, occupants, overlap, started, wait_until
 
 from mie_replica.errors import InputError
-from mie_replica.run import cluster, pool, slurm
+from mie_replica.run import cluster, pool
 from mie_replica.run.cluster import DaskExecutor
 from mie_replica.run.doctor import small_table
 from mie_replica.run.graph import OK, Source
@@ -92,6 +92,7 @@ def test_a_client_that_ends_leaves_nothing_on_the_cluster(dask, tmp_path, ending
         assert children(worker)
         run.send_signal(ending)
         wait_until(lambda: not alive(run.pid) and not children(worker), seconds=3)
+        assert run.wait() == (130 if ending == signal.SIGINT else -ending)
     plugins = dask.client.run_on_scheduler(lambda dask_scheduler: list(dask_scheduler.worker_plugins))
     assert not [name for name in plugins if name.startswith("Client")]
 
@@ -164,6 +165,10 @@ def test_wrong_cluster_options_get_one_line(tmp_path, quickly, monkeypatch):
 
 def test_slurm_jobs_are_sized_from_the_plan_and_listen_on_loopback_with_tls(tmp_path, monkeypatch):
     """With an `sbatch` that runs the job's script at once, here."""
+    on_interrupt = signal.getsignal(signal.SIGINT)
+    from mie_replica.run import slurm  # Not at the top, as it takes Ctrl-C away from pytest.
+
+    signal.signal(signal.SIGINT, on_interrupt)
     for name, script in (
         ("sbatch", f"cp $1 {tmp_path}/job; bash {tmp_path}/job &>/dev/null & echo $!"),
         ("scancel", ""),

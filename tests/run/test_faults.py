@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import resource
 import shutil
 import signal
 import time
@@ -64,9 +65,11 @@ def test_a_run_shows_in_plan_keeps_others_out_and_stops_with_all_its_processes(t
 def test_a_full_disk_is_named_and_the_run_resumes(undisturbed, tmp_path, quickly):
     reference, selection = undisturbed
     command = ("replicate", *selection, "--out", tmp_path, "--jobs", 1)
-    # Python would take a byte-code file that the limit cut short for a whole one.
-    line = refusal("--fsize=2500", MIE, *command, program="prlimit", PYTHONDONTWRITEBYTECODE="1")
-    assert f"File too large: {tmp_path}" in line and "finished work is kept" in line
+    with started(*command) as run:
+        wait_until(lambda: len(task_files(tmp_path)) > 1)
+        run.rlimit(resource.RLIMIT_FSIZE, (100, 100))
+        (line,) = run.stderr.read().splitlines()
+        assert run.wait() == 2 and "File too large" in line and str(tmp_path) in line
     done = stamps(tmp_path)
     assert done and not list(tmp_path.rglob(f"*{UNFINISHED}"))
     quickly(*command)
@@ -87,11 +90,11 @@ def test_truncated_files_are_made_again_and_no_others(undisturbed, copy, quickly
 
 def test_a_time_out_is_recorded_and_stays_until_it_is_retried(undisturbed, copy, quickly):
     reference, selection = undisturbed
-    fits = (path for path in task_files(copy).values() if b'"task": "NB"' in path.read_bytes())
-    next(fits).unlink()
+    named = {path: json.loads(path.read_bytes().partition(b"\n")[0])["task"] for path in task_files(copy).values()}
+    next(path for path, name in named.items() if name == "Score").unlink()
     command = ("replicate", *selection, "--out", copy, "--jobs", 1)
     assert "1 results failed" in quickly(*command, "--timeout", 0.001, status=1)
-    assert ",,NB failed: timed out" in (copy / "results.csv").read_text()
+    assert ",,Score failed: timed out" in (copy / "results.csv").read_text()
     quickly(*command, status=1)
     assert "of which 1 failed" in quickly("plan", *selection, "--out", copy)
     quickly(*command, "--retry-failed")

@@ -10,7 +10,7 @@ from commands import mie
 from mie_replica.run import machine
 from mie_replica.run.results import read_sheet
 
-FOREST = ("--datasets", "forest_cover", "--scenarios", 12, "--methods", "RFI", "--learners", "NB")
+FOREST = ("--datasets", "forest_cover", "--scenarios", 9, "--methods", "RFI", "--learners", "NB")
 
 
 def test_the_whole_paper_is_costed_by_table_and_method_in_under_5_seconds(tmp_path):
