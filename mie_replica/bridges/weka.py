@@ -110,3 +110,13 @@ def fit(classname: str, options: Sequence[str], train: Table) -> Any:
 def probabilities(model: Any, rows: Table) -> Floats:
     with failures_named():
         return np.array(java("mie.Models").probabilities(model, instances(rows))).reshape(len(rows), len(rows.classes))
+
+
+def save(model: Any) -> bytes:
+    with failures_named():
+        return bytes(memoryview(java("mie.SavedModels").save(model)))
+
+
+def load(saved: bytes) -> Any:
+    with failures_named():
+        return java("mie.SavedModels").load(saved)

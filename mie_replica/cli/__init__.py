@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import click
 
-from mie_replica.cli import data, results, study, toolchain
+from mie_replica.cli import data, own, results, study, toolchain
 from mie_replica.errors import InputError, MethodError
 
 FAILED, WRONG_INPUT, INTERRUPTED = 1, 2, 130
@@ -16,6 +16,7 @@ FAILED, WRONG_INPUT, INTERRUPTED = 1, 2, 130
 @click.group(
     commands=[
         *(study.replicate, study.plan, study.merge, results.report, results.verify),
+        *(own.evaluate, own.impute, own.fit, own.predict),
         *(data.datasets, data.export, toolchain.setup, toolchain.doctor),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},

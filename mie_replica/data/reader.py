@@ -42,7 +42,12 @@ class Reading:
         """What else the user should know: rows that were skipped, and names that clash."""
         clashes = [(name, count) for name, count in Counter(self.sheet.header).items() if count > 1 and name.strip()]
         told_apart = [f"{count} columns are named {quoted(name)}; later ones get a number" for name, count in clashes]
-        return [*self.sheet.notes, *told_apart]
+        empty = len(self.sheet.empty_lines)
+        return [
+            *self.sheet.notes,
+            *([f"Rows with no value at all were skipped: {empty}"] if empty else []),
+            *told_apart,
+        ]
 
     def completed(self, imputed: Table) -> Sheet:
         """The sheet with its features' gaps filled from `imputed`, whose first columns are those features.

@@ -4,7 +4,7 @@ import csv
 import reprlib
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -55,6 +55,7 @@ class Sheet:
     """`lines` numbers the rows as the user sees them. `declared` has the kinds that the format itself states.
 
     Where the format has its own sign for a gap (`typed_gaps`), that is an empty cell here, and `NA` is a word.
+    `empty_lines` had a cell for each column and nothing in any, and are not among the rows.
     """
 
     header: tuple[str, ...]
@@ -64,6 +65,7 @@ class Sheet:
     declared: Mapping[int, Declared] = field(default_factory=dict)
     typed_gaps: bool = False
     notes: tuple[str, ...] = ()
+    empty_lines: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         if not self.cells.size:
@@ -104,6 +106,14 @@ class Sheet:
             first_rows = np.unique(codes, return_index=True)[1].tolist()
             columns.append(Cells(name, texts.tolist(), codes, [self.lines[row] for row in first_rows]))
         return columns
+
+    def with_empty_rows(self) -> "Sheet":
+        """For output that has to line up with the file, where such a row may be a case with every value missing."""
+        if not self.empty_lines:
+            return self
+        cells = np.insert(self.cells, np.searchsorted(self.lines, self.empty_lines), "", axis=0)
+        notes = (*self.notes, f"Rows with no value at all were kept: {quoted(list(self.empty_lines))[1:-1]}")
+        return replace(self, cells=cells, lines=sorted([*self.lines, *self.empty_lines]), notes=notes, empty_lines=())
 
     def write(self, path: Path) -> None:
         """The header and the rows, as CSV in the dialect that they came in."""

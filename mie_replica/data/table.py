@@ -53,3 +53,9 @@ class Table:
 
     def with_values(self, values: Floats) -> "Table":
         return Table(values, self.columns)
+
+    def with_gaps_filled(self, cells: Floats) -> "Table":
+        """The cells go into the gaps row by row."""
+        values = self.values.copy()
+        values[self.gaps] = cells
+        return self.with_values(values)

@@ -28,7 +28,7 @@ class Learner:
     def tuned_options(self, train: Table) -> tuple[str, ...]:
         """SMO's kernels with a better cache (java/mie/KernelValues.java). The model is the same, bit for bit."""
         if self.name == "SMO":
-            return ("-K", "mie.LinearKernel")
+            return (*self.options, "-K", "mie.LinearKernel")
         if self.name == "SVM" and all(column.nominal for column in train.columns):
             return ("-K", "mie.BinaryRBFKernel")
         return self.options

@@ -12,7 +12,11 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 # A record's study -> the module whose `build(results)` gives its Report.
-BUILDERS = {"2020": "mie_replica.report.mie2020.page", "2017": "mie_replica.report.binary2017.page"}
+BUILDERS = {
+    "2020": "mie_replica.report.mie2020.page",
+    "evaluate": "mie_replica.report.evaluation.page",
+    "2017": "mie_replica.report.binary2017.page",
+}
 
 
 def write_report(folder: Path) -> RenderableType:

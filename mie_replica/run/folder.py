@@ -22,7 +22,7 @@ LOCK = ".lock"
 RECORD_PARTS = {"study", "protocol", "versions", "runs"}
 DEPARTURE, FINGERPRINT = "departure", "fingerprint"
 # Further columns, each in the sheets where some row has it.
-FURTHER = (DEPARTURE, "origin", "caveat", FINGERPRINT)
+FURTHER = (DEPARTURE, "origin", "caveat", FINGERPRINT, "balanced_accuracy", "by_fold")
 METHOD_SHEETS = ("results", "imputations")
 SEEDS = (
     "An imputation's seed is a SHA-256 hash of its study, table, scenario, repeat, imputer and copy; "

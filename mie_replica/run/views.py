@@ -10,7 +10,7 @@ import numpy as np
 from mie_replica.bridges import weka
 from mie_replica.data.table import Booleans, Integers, Table
 from mie_replica.methods.attempt import Attempt
-from mie_replica.methods.imputers import Imputer
+from mie_replica.methods.imputers import Imputed, Imputer
 from mie_replica.run.graph import Inputs, Output, Shape, Task, View
 
 
@@ -116,7 +116,9 @@ class Impute(Task):
         table = self.of.table(inputs)
         if not self.sees_class:
             table = table.select(range(len(table.columns) - 1))
-        imputed = self.imputer(table, self.seed, attempt)
+        return self.output(table, self.imputer(table, self.seed, attempt))
+
+    def output(self, table: Table, imputed: Imputed) -> Output:
         cells = imputed.values[table.gaps]
         facts = {"seed": self.seed, "unfilled": int(np.isnan(cells).sum()), "notes": " | ".join(imputed.notes)}
         return Output({"cells": cells}, facts)
@@ -136,7 +138,4 @@ class Completed(View):
         return self.of.shape._replace(incomplete=0, gap_rate=0.0)
 
     def table(self, inputs: Inputs) -> Table:
-        table = self.of.table(inputs)
-        values = table.values.copy()
-        values[table.gaps] = inputs.array(self.imputation, "cells")
-        return table.with_values(values)
+        return self.of.table(inputs).with_gaps_filled(inputs.array(self.imputation, "cells"))

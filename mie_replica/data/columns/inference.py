@@ -9,7 +9,7 @@ from mie_replica.data.columns import numbers, values
 from mie_replica.data.columns.field import GAP_MARKERS, Field, level_key, marked
 from mie_replica.data.columns.schema import Schema
 from mie_replica.data.options import MAX_LEVELS, ReadOptions
-from mie_replica.data.sheet import Cells, Sheet, quoted
+from mie_replica.data.sheet import Cells, Sheet, quoted, tidy
 from mie_replica.errors import InputError
 
 # With no more distinct values than this, a column is taken for neither an identifier nor a measurement.
@@ -19,7 +19,7 @@ IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])id)$|[a-z]I[dD]$|^column 1$|^Unnamed
 
 def infer_schema(sheet: Sheet, options: ReadOptions, target: str | int | None) -> Schema:
     target_position = _target_position(sheet, target)
-    nominal, ignored = ({sheet.position(name) for name in names} for names in (options.nominal, options.ignore))
+    nominal, ignored = _positions(sheet, options.nominal), _positions(sheet, options.ignore)
     if target_position in ignored:
         raise InputError(f"Column {quoted(sheet.names[target_position])} is the target. Take it out of --ignore")
     words = [_observed(cells, [*GAP_MARKERS, *options.missing]) for cells in sheet.columns]
@@ -44,6 +44,13 @@ def infer_schema(sheet: Sheet, options: ReadOptions, target: str | int | None) -
             raise InputError(f"The target {quoted(cells.name)} is empty. Name a column that holds the classes")
         fields.append(replace(field, markers=markers))
     return Schema(tuple(fields), None if target_position is None else sheet.names[target_position])
+
+
+def _positions(sheet: Sheet, lists: Sequence[str]) -> set[int]:
+    """Each is `a,b`, or the name of one column, which may hold a comma itself."""
+    names = {name.casefold() for name in sheet.names}
+    split = ([typed] if tidy(typed).casefold() in names else typed.split(",") for typed in lists)
+    return {sheet.position(name) for parts in split for name in parts}
 
 
 def _target_position(sheet: Sheet, target: str | int | None) -> int | None:

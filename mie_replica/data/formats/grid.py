@@ -36,8 +36,9 @@ def sheet_from(rows: Sequence[Row]) -> Sheet:
         stop -= 1
     header, data = body[start].cells, body[start + 1 : stop]
     notes = [f"Row {row.line} is not part of the table: {row.text}" for row in (*body[:start], *body[stop:])]
-    if blank := sum(bool(row.cells) for row in rows if body[start].line < row.line <= body[stop - 1].line) - len(data):
-        notes.append(f"Rows with no value at all were skipped: {blank}")
+    end = body[stop - 1].line if body[stop:] else rows[-1].line + 1
+    below = (row for row in rows if body[start].line < row.line < end and len(row.cells) >= len(body[start].filled))
+    empty_lines = tuple(row.line for row in below if not any(map(str.strip, row.cells)))
     if len(header) > 1 and (repeats := [row.line for row in data if row.cells == header]):
         notes.append(f"The header is repeated, and skipped, in rows {quoted(repeats)}")
         data = [row for row in data if row.cells != header]
@@ -45,7 +46,8 @@ def sheet_from(rows: Sequence[Row]) -> Sheet:
         header = ["", *header]
     cells = np.array([_fitted(row, header) for row in data], dtype=object).reshape(len(data), len(header))
     used = [j for j, name in enumerate(header) if name.strip() or any(map(str.strip, cells[:, j]))]
-    sheet = Sheet(tuple(header[j] for j in used), cells[:, used], [row.line for row in data], notes=tuple(notes))
+    names, lines = tuple(header[j] for j in used), [row.line for row in data]
+    sheet = Sheet(names, cells[:, used], lines, notes=tuple(notes), empty_lines=empty_lines)
     if _header_is_data(sheet):
         raise InputError(f"Row {body[start].line} holds values, not column names. Add a row of names above it")
     return sheet

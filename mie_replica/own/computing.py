@@ -1,0 +1,85 @@
+"""Runs tasks whose outputs are wanted in memory, and refuses work that is out of reach."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mie_replica.errors import InputError, MethodError
+from mie_replica.methods.attempt import Attempt
+from mie_replica.run.costs import cost
+from mie_replica.run.graph import OK, Inputs, Node, Output, Task, in_order
+from mie_replica.run.local import LocalExecutor, default_jobs
+from mie_replica.run.schedule import Executor, Settings, execute, load_tables
+from mie_replica.run.store import Store
+from mie_replica.run.views import Impute
+
+DAY = 24 * 3600
+
+_warm: dict[tuple[int, int], tuple[Executor, ExitStack]] = {}
+
+
+def check_within_reach(tasks: Iterable[Task], jobs: int | None, advice: str) -> None:
+    seconds = [(task.name, cost(task).seconds) for task in tasks]
+    by_name: Counter[str] = Counter()
+    for name, each in seconds:
+        by_name[name] += round(each)
+    days = max([by_name.total() / (jobs or default_jobs()), *(each for _, each in seconds)]) / DAY
+    if days > 1:
+        raise InputError(
+            f"This would take about {days:,.1f} days, most of all in {by_name.most_common(1)[0][0]}. {advice}, "
+            "leave columns out with --ignore, or use a random sample of the rows."
+        )
+
+
+@contextmanager
+def kept_warm(jobs: int | None) -> Iterator[Executor]:
+    """An executor whose workers serve this process until it ends, as R and Java take seconds to start."""
+    key = (os.getpid(), jobs or default_jobs())  # A forked child must not talk to its parent's workers.
+    if key not in _warm:
+        stack = ExitStack()
+        _warm.setdefault(key, (stack.enter_context(LocalExecutor(jobs)), stack))
+    try:
+        yield _warm[key][0]
+    except KeyboardInterrupt:
+        _warm.pop(key)[1].close()
+        raise
+
+
+def quietly(ending: Iterable[Task], tasks: Collection[Task]) -> None:
+    for _ in ending:
+        pass
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`jobs` of None is one for each core."""
+
+    jobs: int | None = 1
+    executor: Callable[[int | None], AbstractContextManager[Executor]] = kept_warm
+    follow: Callable[[Iterable[Task], Collection[Task]], None] = quietly
+
+    def compute(self, goals: Sequence[Node], advice: str) -> Inputs:
+        """All that the goals' own outputs and tables need. `advice` names a quicker way, should this take days."""
+        wanted = [node for goal in goals for node in ((goal,) if isinstance(goal, Task) else goal.needs)]
+        kept = [node for node in wanted if isinstance(node, Task)]
+        tasks = in_order(kept)
+        check_within_reach(tasks, self.jobs, advice)
+        tables = load_tables([*tasks, *goals])
+        if all(isinstance(task, Impute) and not task.imputer.packages for task in tasks):
+            return Inputs(tables, {task.key: task.run(Inputs(tables, {}), Attempt()) for task in tasks})
+        summaries: dict[Task, Output] = {}
+        with TemporaryDirectory() as scratch, self.executor(self.jobs) as executor:
+            store = Store(Path(scratch))
+            self.follow(until_failure(execute(tasks, summaries, tables, store, executor, Settings()), summaries), tasks)
+            return Inputs(tables, {task.key: store.load(task.key) for task in kept})
+
+
+def until_failure(ending: Iterable[Task], summaries: dict[Task, Output]) -> Iterator[Task]:
+    for task in ending:
+        if summaries[task].status != OK:
+            raise MethodError(summaries[task].status)
+        yield task

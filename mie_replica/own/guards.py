@@ -1,0 +1,44 @@
+"""Gets every gap of a recoded table filled, and names the columns that the imputer did not fill itself."""
+
+import numpy as np
+
+from mie_replica.data.table import Booleans, Table
+from mie_replica.methods.attempt import Attempt
+from mie_replica.methods.imputers import Imputed, Imputer
+from mie_replica.methods.imputers.columns import varies
+from mie_replica.methods.imputers.simple import fill_simply
+from mie_replica.own.filling import MOST_LEVELS, Filler, Rule, crowded
+
+
+def about(table: Table, chosen: Booleans, remark: str) -> list[str]:
+    names = ", ".join(column.name for column, named in zip(table.columns, chosen, strict=True) if named)
+    return [f"{remark}: {names}"] if names else []
+
+
+def impute_fully(table: Table, imputer: Imputer, seed: int, attempt: Attempt) -> Imputed:
+    """Only a column with no value at all keeps its gaps. An imputer's failure stays a failure."""
+    if not imputer.packages:
+        return imputer(table, seed, attempt)
+    varying, incomplete = varies(table.values), table.gaps.any(axis=0)
+    too_many = np.array([crowded(column) for column in table.columns])
+    modelled = varying & ~too_many
+    notes = about(table, too_many, f"Over {MOST_LEVELS} levels, so kept from the imputer and filled by the mode")
+    values = fill_simply(table)
+    if modelled.sum() < 2:
+        notes += about(table, modelled & incomplete, "No other column to predict it from, so filled by mean or mode")
+    elif incomplete[modelled].any():
+        part = table.select(np.flatnonzero(modelled).tolist())
+        imputed = imputer(part, seed, attempt)
+        skipped = np.isnan(imputed.values).any(axis=0)
+        values[:, modelled] = by_regression(part.with_values(imputed.values), skipped).values
+        notes += [*imputed.notes, *about(part, skipped, "Skipped as redundant, so filled by linear regression")]
+    return Imputed(values, tuple(notes))
+
+
+def by_regression(table: Table, skipped: Booleans) -> Table:
+    """mice leaves out a column that another one predicts almost exactly, which is where a regression does best."""
+    values = table.values.copy()
+    for j in np.flatnonzero(skipped).tolist():
+        part, gaps = table.select([j, *np.flatnonzero(~skipped).tolist()]), table.gaps[:, j]
+        values[gaps, j] = Filler.of([part.rows(~gaps)], Rule.REGRESSION).fill(part.rows(gaps)).values[:, 0]
+    return table.with_values(values)
