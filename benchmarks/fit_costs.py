@@ -7,19 +7,21 @@ import pandas as pd
 from measuring import HELD_OUT, MEASUREMENTS
 from sklearn.linear_model import TweedieRegressor
 
+from mie_replica.methods.learners import LEARNERS
 from mie_replica.run import costs
 from mie_replica.run.graph import Shape
 
 # Terms that a kind's time cannot depend on are left out, so that they fit no noise.
-IMPUTER_TERMS = ["rows", "width", "incomplete", "gap rate", "nominal share"]
+SIZES = ["rows", "width", "many rows", "many columns"]
+IMPUTER_TERMS = [*SIZES, "incomplete", "gap rate", "nominal share"]
 TERMS = {
-    "Amelia": ["rows", "width", "gap patterns", "gap rate"],
+    "Amelia": ["width", "many columns", "gap patterns", "gap rate"],
     "MeanOrMode": ["rows", "width"],
     "Mice logreg": ["rows", "width", "gap rate"],
     **dict.fromkeys(("Mice", "MissForest", "MissForest ranger"), IMPUTER_TERMS),
     **dict.fromkeys(("LR", "TAN", "SVM"), ["rows", "width"]),  # noqa: RUF024
 }
-LEARNER_TERMS = ["rows", "width", "classes", "gap share", "nominal share"]
+LEARNER_TERMS = [*SIZES, "classes", "gap share", "nominal share"]
 META_TERMS = ["rows", "classes"]
 
 
@@ -30,6 +32,8 @@ def measurements() -> pd.DataFrame:
     rows = pd.concat(sheets, ignore_index=True)
     rows["task"] = rows.task.mask(rows.backend == "ranger", "MissForest ranger")
     rows["shape"] = [Shape(*fields) for fields in rows[list(Shape._fields)].itertuples(index=False)]
+    # Those slices start in a cold JVM, so a short fit there is mostly Java's compiler.
+    rows = rows[~((rows.sheet == "large_tables") & rows.task.isin(LEARNERS) & (rows.cpu_seconds < 1))]
     return rows.fillna({"count": 1})
 
 

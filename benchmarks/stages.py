@@ -13,7 +13,7 @@ from mie_replica.methods.imputers import Amelia, HotDeck, Imputer, Mice, MissFor
 from mie_replica.methods.learners import LEARNERS, Learner
 from mie_replica.methods.missingness import per_record_mask
 from mie_replica.run.costs import work
-from mie_replica.run.graph import Inputs, Shape, Source, Task
+from mie_replica.run.graph import Inputs, Output, Shape, Source, Task
 from mie_replica.run.learning import Fit
 from mie_replica.run.process import Process
 from mie_replica.run.runner import materialise
@@ -73,6 +73,14 @@ def warm(process: Process, stock: bool) -> None:
             process.call(timed, *prepare(method, masked, table), Attempt(stock))
 
 
+def steady(process: Process, task: Task, inputs: Inputs, attempt: Attempt) -> tuple[Output, float, int]:
+    """A short fit is the best of three, as one pause for garbage or compiling would swamp it."""
+    runs = [process.call(timed, task, inputs, attempt)]
+    while isinstance(task, Fit) and len(runs) < 3 and runs[0][1] < 1:
+        runs.append(process.call(timed, task, inputs, attempt))
+    return min(runs, key=lambda run: run[1])
+
+
 def measure(data_dir: Path | None, binary: Path | None, resume: bool) -> None:
     rows = pd.read_csv(SHEET).to_dict("records") if resume and SHEET.exists() else []
     done = {(row["table"], row["scenario"], row["task"]) for row in rows}
@@ -84,9 +92,9 @@ def measure(data_dir: Path | None, binary: Path | None, resume: bool) -> None:
                 task, inputs = prepare(method, train, test)
                 if (name, scenario, work(task).kind) in done:
                     continue
-                ours, seconds, peak = tuned.call(timed, task, inputs, Attempt())
+                ours, seconds, peak = steady(tuned, task, inputs, Attempt())
                 theirs, stock_seconds, stock_peak = (
-                    stock.call(timed, task, inputs, Attempt(stock=True)) if task.name in TUNED else (None, None, None)
+                    steady(stock, task, inputs, Attempt(stock=True)) if task.name in TUNED else (None, None, None)
                 )
                 row = {"table": name, "scenario": scenario, "task": work(task).kind, "effort": work(task).effort}
                 row |= Shape.of(train)._asdict() | {"cpu_seconds": seconds, "peak_bytes": peak}

@@ -13,15 +13,18 @@ public final class BinaryRBFKernel extends RBFKernel {
 
     @Override
     public void buildKernel(Instances rows) throws Exception {
-        setCacheSize(-1);
+        KernelValues values = KernelValues.of(rows);
+        if (values != null) {
+            setCacheSize(-1); // This calls clean().
+        }
         super.buildKernel(rows);
-        known = new KernelValues(rows);
+        known = values;
     }
 
     @Override
     public double eval(int i, int j, Instance row) throws Exception {
-        if (i < 0) {
-            return evaluate(i, j, row);
+        if (known == null || i < 0) {
+            return super.eval(i, j, row);
         }
         double value = known.get(i, j);
         return Double.isNaN(value) ? known.put(i, j, evaluate(i, j, row)) : value;
@@ -29,6 +32,7 @@ public final class BinaryRBFKernel extends RBFKernel {
 
     @Override
     public void clean() {
+        super.clean();
         known = null;
     }
 }

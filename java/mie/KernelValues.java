@@ -11,23 +11,28 @@ import weka.core.Instances;
  * values, which is most rows when a meta-learner sees predicted labels.
  */
 final class KernelValues {
-    private static final long BUDGET = 256L << 20;
+    /** All their values fit in 256 MB. */
+    private static final int MOST_DISTINCT_ROWS = 5792;
 
     private final int[] distinct;
     private final double[][] values;
-    private long rowsLeft;
 
-    KernelValues(Instances rows) {
-        Map<double[], Integer> seen = new TreeMap<>(Arrays::compare);
-        distinct = new int[rows.size()];
-        for (int i = 0; i < distinct.length; i++) {
-            distinct[i] = seen.computeIfAbsent(rows.get(i).toDoubleArray(), row -> seen.size());
-        }
-        values = new double[seen.size()][];
-        rowsLeft = BUDGET / Double.BYTES / Math.max(1, seen.size());
+    private KernelValues(int[] distinct, int count) {
+        this.distinct = distinct;
+        values = new double[count][];
     }
 
-    /** NaN where it is not known. */
+    /** Null for a table that is too long, where Weka's own cache stays in charge. */
+    static KernelValues of(Instances rows) {
+        Map<double[], Integer> seen = new TreeMap<>(Arrays::compare);
+        int[] distinct = new int[rows.size()];
+        for (int i = 0; i < distinct.length && seen.size() <= MOST_DISTINCT_ROWS; i++) {
+            distinct[i] = seen.computeIfAbsent(rows.get(i).toDoubleArray(), row -> seen.size());
+        }
+        return seen.size() <= MOST_DISTINCT_ROWS ? new KernelValues(distinct, seen.size()) : null;
+    }
+
+    /** NaN where it is not known yet. */
     double get(int i, int j) {
         double[] row = values[distinct[i]];
         return row == null ? Double.NaN : row[distinct[j]];
@@ -35,11 +40,6 @@ final class KernelValues {
 
     double put(int i, int j, double value) {
         if (values[distinct[i]] == null) {
-            if (rowsLeft-- == 0) {
-                // Starting afresh suits SMO, which soon settles on a few rows.
-                Arrays.fill(values, null);
-                rowsLeft = BUDGET / Double.BYTES / values.length;
-            }
             Arrays.fill(values[distinct[i]] = new double[values.length], Double.NaN);
         }
         return values[distinct[i]][distinct[j]] = value;

@@ -10,13 +10,18 @@ public final class LinearKernel extends PolyKernel {
 
     @Override
     public void buildKernel(Instances rows) throws Exception {
-        setCacheSize(-1);
+        known = KernelValues.of(rows);
+        if (known != null) {
+            setCacheSize(-1);
+        }
         super.buildKernel(rows);
-        known = new KernelValues(rows);
     }
 
     @Override
     public double eval(int i, int j, Instance row) throws Exception {
+        if (known == null || i < 0) {
+            return super.eval(i, j, row);
+        }
         double value = known.get(i, j);
         return Double.isNaN(value) ? known.put(i, j, evaluate(i, j, row)) : value;
     }

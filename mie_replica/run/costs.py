@@ -61,6 +61,9 @@ def terms(shape: Shape) -> dict[str, float]:
         "constant": 1,
         "rows": math.log1p(shape.rows),
         "width": math.log1p(shape.width),
+        # These two let the slope change, as the quadratic parts of a method take over.
+        "many rows": math.log1p(shape.rows / 2000),
+        "many columns": math.log1p(shape.width / 100),
         "classes": math.log(max(shape.classes, 2)),
         "incomplete": math.log1p(shape.incomplete),
         "gap patterns": math.log1p(min(shape.rows, 2 ** min(shape.incomplete, 30))),

@@ -91,3 +91,10 @@ def test_wekas_refusal_is_named():
     table = Table(np.zeros((5, 2)), (Column("x"), Column("class", ("only",))))
     with pytest.raises(MethodError, match="unary class"):
         LEARNERS["J48"].fit(table, Attempt())
+
+
+def test_a_table_too_long_for_the_tuned_cache_gives_the_same_machine():
+    cells = np.random.default_rng(0).normal(size=(6000, 2))
+    table = Table(np.column_stack([cells, cells[:, 0] > 0]), (Column("x"), Column("y"), Column("class", ("p", "q"))))
+    stock, tuned = (LEARNERS["SMO"].fit(table, Attempt(stock)) for stock in (True, False))
+    assert stock.bias()[0][1] == tuned.bias()[0][1] != 0
