@@ -5,24 +5,44 @@ import json
 import numpy as np
 import pandas as pd
 from measuring import HELD_OUT, MEASUREMENTS
-from sklearn.linear_model import TweedieRegressor
+from scipy.optimize import least_squares
 
 from mie_replica.methods.learners import LEARNERS
 from mie_replica.run import costs
 from mie_replica.run.graph import Shape
 
-# Terms that a kind's time cannot depend on are left out, so that they fit no noise.
-SIZES = ["rows", "width", "many rows", "many columns"]
-IMPUTER_TERMS = [*SIZES, "incomplete", "gap rate", "nominal share"]
-TERMS = {
-    "Amelia": ["width", "many columns", "gap patterns", "gap rate"],
-    "MeanOrMode": ["rows", "width"],
-    "Mice logreg": ["rows", "width", "gap rate"],
-    **dict.fromkeys(("Mice", "MissForest", "MissForest ranger"), IMPUTER_TERMS),
-    **dict.fromkeys(("LR", "TAN", "SVM"), ["rows", "width"]),  # noqa: RUF024
+# A task's time is a sum of terms, each the size of one of its method's loops. The names are costs.quantities'.
+MICE = ["rows features^2", *(f"effort incomplete {loop}" for loop in ("", "rows", "observed width^2", "width^3"))]
+FOREST = [f"effort incomplete observed^1.1 features^0.5 {kind}" for kind in ("numeric", "nominal")]
+EM = [f"patterns width^{power} {pace}" for power in (2, 3) for pace in ("gap_rate", "gap_share^2", "crowding gap_rate")]
+FITS = {
+    "J48": ["rows features", "rows^1.25 features numeric classes^0.5", "rows^1.25 features gap_share"],
+    "NB": ["rows features", "rows features classes numeric"],
+    "PART": [
+        "rows features",
+        "rows^1.5 features gap_share",
+        "rows^1.75 features numeric classes",
+        "rows^1.75 features",
+    ],
+    "SMO": ["classes^2", "rows width classes", "rows^2 width nominal", "rows^2"],
+    "RF": [
+        f"rows^1.15 {split}" for split in ("features^0.25 classes^0.5 numeric", "nominal", "features^0.25 gap_share")
+    ],
+    "LR": ["rows width", "rows width^2"],
+    "TAN": ["rows features^2", "features^3"],
+    "SVM": ["rows width", "rows^2"],
 }
-LEARNER_TERMS = [*SIZES, "classes", "gap share", "nominal share"]
-META_TERMS = ["rows", "classes"]
+META = ["", "classes^2", "rows", "rows^1.25 classes", "rows^2"]
+TERMS = {
+    "MeanOrMode": ["rows features"],
+    "Mice": MICE,
+    "Mice logreg": MICE,
+    "MissForest": [*FOREST, "effort incomplete observed^2 features^0.5 numeric"],
+    "MissForest ranger": ["effort incomplete observed^1.1 features^0.5", "incomplete rows features"],
+    "Amelia": ["", "rows width", "rows width^2", *EM],
+    **{name: [f"effort {term}" for term in ("", *terms)] for name, terms in FITS.items()},
+    **{f"{name} meta": [f"effort {term}" for term in META] for name in FITS},
+}
 
 
 def measurements() -> pd.DataFrame:
@@ -31,34 +51,34 @@ def measurements() -> pd.DataFrame:
     )
     rows = pd.concat(sheets, ignore_index=True)
     rows["task"] = rows.task.mask(rows.backend == "ranger", "MissForest ranger")
-    rows["shape"] = [Shape(*fields) for fields in rows[list(Shape._fields)].itertuples(index=False)]
+    shapes = map(Shape._make, rows[list(Shape._fields)].itertuples(index=False))
+    rows["work"] = list(map(costs.Work, rows.task, shapes, rows.effort))
     # Those slices start in a cold JVM, so a short fit there is mostly Java's compiler.
     rows = rows[~((rows.sheet == "large_tables") & rows.task.isin(LEARNERS) & (rows.cpu_seconds < 1))]
-    return rows.fillna({"count": 1})
+    return rows.fillna({"count": 1}).astype({"cpu_seconds": float})
 
 
 def fit(kind: str, rows: pd.DataFrame) -> dict[str, float]:
-    names = TERMS.get(kind, META_TERMS if kind.endswith("meta") else LEARNER_TERMS)
-    terms = pd.DataFrame(map(costs.terms, rows["shape"]))[names]
-    # A plan's total is decided by its long tasks, so they count for more.
-    weights = np.maximum(rows.cpu_seconds, 1e-3) ** 0.25
-    seconds = np.maximum(rows.cpu_seconds, 1e-4) / rows.effort
-    model = TweedieRegressor(power=2, alpha=1e-3, solver="newton-cholesky").fit(terms, seconds, weights)
-    return {
-        name: round(float(value), 3)
-        for name, value in {"constant": model.intercept_, **dict(zip(names, model.coef_, strict=True))}.items()
-    }
+    """Positive weights, by the error in proportion. A plan's total rests on its long tasks, so they count for more."""
+    sizes = np.array([[costs.product(term, costs.quantities(work)) for term in TERMS[kind]] for work in rows.work])
+    scales, seconds = sizes.max(axis=0), rows.cpu_seconds.to_numpy() + 1e-4
+
+    def errors(logarithms: np.ndarray) -> np.ndarray:
+        return np.log(sizes / scales @ np.exp(logarithms) / seconds) * (seconds / seconds.mean()) ** 0.2
+
+    start = np.full(len(scales), np.log(np.median(seconds)))
+    weights = np.exp(least_squares(errors, start, bounds=(-30, 30)).x)
+    used = zip(TERMS[kind], weights / scales, weights > 1e-5, strict=True)
+    return {term.strip(): float(f"{weight:.3g}") for term, weight, matters in used if matters}
 
 
 def main() -> None:
     rows = measurements()
-    fitted = rows[~rows.table.isin(HELD_OUT) & ~rows.task.isin(["other", "HotDeck"])]
+    fitted = rows[~rows.table.isin(HELD_OUT) & rows.task.isin(TERMS)]
     coefficients = {str(kind): fit(str(kind), group) for kind, group in fitted.groupby("task")}
     costs.COEFFICIENTS.write_text(json.dumps(coefficients, indent=1) + "\n")
 
-    estimates = [
-        costs.estimate(costs.Work(*work)) for work in rows[["task", "shape", "effort"]].itertuples(index=False)
-    ]
+    estimates = list(map(costs.estimate, rows.work))
     rows["estimated"] = [each.seconds for each in estimates] * rows["count"]
     rows["measured"] = rows.cpu_seconds * rows["count"]
     rows["held out"] = rows.table.isin(HELD_OUT)

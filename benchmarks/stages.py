@@ -1,6 +1,6 @@
 """Each imputer and learner by itself: the stock call beside the tuned one, in warm workers, compared cell for cell."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +36,7 @@ Method = Imputer | Learner
 Case = tuple[str, int, Table, Table, list[Method]]
 
 
-def cases(data_dir: Path | None, binary: Path | None) -> Iterator[Case]:
+def cases(data_dir: Path | None, binary: Sequence[Path]) -> Iterator[Case]:
     paper = [imputer for name, (imputer, _) in imputers(published=True).items() if name != "SI"]
     learners = [LEARNERS[name] for name in grid.LEARNERS]
     # At the paper's settings each of these would take the stock call hours. Time is linear in trees and iterations.
@@ -49,7 +49,7 @@ def cases(data_dir: Path | None, binary: Path | None) -> Iterator[Case]:
                 tables = [table.rows(np.arange(SLICE)) for table in tables]
             short = scenario == HEAVY and name in (*WIDE, "hill_valley", "connect4")
             yield name, scenario, *tables, [*(shortened if short else paper), *learners]
-    for dataset in binary2017.datasets([*binary2017.BUILT_IN, *([str(binary)] if binary else [])], Path(), None):
+    for dataset in binary2017.datasets([*binary2017.BUILT_IN, *map(str, binary)], Path(), None):
         table = dataset.source.load()
         for rate in (10, 50) if dataset.name in binary2017.BUILT_IN else (50,):
             masked = table.with_values(np.where(per_record_mask(table, rate / 100, seed=1), np.nan, table.values))
@@ -81,7 +81,7 @@ def steady(process: Process, task: Task, inputs: Inputs, attempt: Attempt) -> tu
     return min(runs, key=lambda run: run[1])
 
 
-def measure(data_dir: Path | None, binary: Path | None, resume: bool) -> None:
+def measure(data_dir: Path | None, binary: Sequence[Path], resume: bool) -> None:
     rows = pd.read_csv(SHEET).to_dict("records") if resume and SHEET.exists() else []
     done = {(row["table"], row["scenario"], row["task"]) for row in rows}
     with Process() as stock, Process() as tuned:

@@ -55,26 +55,30 @@ def work(task: Task) -> Work:
     return Work("other", Shape(0, 0, 0, 0, 0))
 
 
-def terms(shape: Shape) -> dict[str, float]:
-    """The logarithm of a task's time is linear in these."""
-    return {
-        "constant": 1,
-        "rows": math.log1p(shape.rows),
-        "width": math.log1p(shape.width),
-        # These two let the slope change, as the quadratic parts of a method take over.
-        "many rows": math.log1p(shape.rows / 2000),
-        "many columns": math.log1p(shape.width / 100),
-        "classes": math.log(max(shape.classes, 2)),
-        "incomplete": math.log1p(shape.incomplete),
-        "gap patterns": math.log1p(min(shape.rows, 2 ** min(shape.incomplete, 30))),
-        "gap rate": shape.gap_rate,
-        "gap share": shape.gap_rate * shape.incomplete / max(shape.features, 1),
-        "nominal share": shape.nominal / max(shape.features, 1),
+def quantities(work: Work) -> dict[str, float]:
+    shape = work.shape
+    observed, nominal = shape.rows * (1 - shape.gap_rate), shape.nominal / max(shape.features, 1)
+    return shape._asdict() | {
+        "effort": work.effort,
+        "observed": observed,
+        "nominal": nominal,
+        "numeric": 1 - nominal,
+        "gap_share": shape.gap_rate * shape.incomplete / max(shape.features, 1),
+        "patterns": min(shape.rows, 2 ** min(shape.incomplete, 30)),
+        # EM is slow to converge where there are few observed rows for each variable.
+        "crowding": min(1, shape.width / max(observed, 1)),
     }
+
+
+def product(term: str, values: dict[str, float]) -> float:
+    """The value of a term such as `rows^2 width`."""
+    powers = (factor.partition("^") for factor in term.split())
+    return math.prod(math.pow(values[name], float(power or 1)) for name, _, power in powers)
 
 
 @cache
 def coefficients() -> dict[str, dict[str, float]]:
+    """For each kind of work, the seconds that one unit of each term takes."""
     fitted: dict[str, dict[str, float]] = json.loads(COEFFICIENTS.read_bytes())
     return fitted
 
@@ -82,12 +86,12 @@ def coefficients() -> dict[str, dict[str, float]]:
 @cache
 def estimate(work: Work) -> Cost:
     kind, shape, effort = work
-    method, weights, values = kind.split()[0], coefficients().get(kind), terms(shape)
-    seconds = effort * math.exp(sum(weight * values[term] for term, weight in weights.items())) if weights else 0
+    method, values = kind.split()[0], quantities(work)
+    seconds = sum(weight * product(term, values) for term, weight in coefficients().get(kind, {}).items())
     trees = {"MissForest": min(effort, 300), "RF": 50}.get(method, 0)
     memory = shape.rows * (shape.width * CELL_BYTES.get(method, OTHER_CELL_BYTES) + trees * TREE_BYTES_PER_ROW)
     # After compression, a number that was drawn or averaged still takes its 8 bytes; a level or a donor's value, few.
-    gaps, numeric = shape.rows * shape.incomplete * shape.gap_rate, 1 - values["nominal share"]
+    gaps, numeric = shape.rows * shape.incomplete * shape.gap_rate, values["numeric"]
     cell = {"Amelia": 1 + 7 * numeric, "MissForest": 1 + 7 * numeric, "Mice": 1 + 2 * numeric}.get(method)
     return Cost(OVERHEAD_SECONDS + seconds, memory, FILE_BYTES + int(gaps * cell if cell else shape.rows / 4))
 
