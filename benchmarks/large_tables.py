@@ -50,7 +50,9 @@ def series(rows: int, features: int) -> Iterator[tuple[Imputer | Learner, list[S
         return [Slice(count, width, incomplete, gap_rate) for count in doubling(first, rows)]
 
     yield MeanOrMode(), longer(rows // 4, features // 2, 0.5)
-    # All of mice's iterations, as its set-up would outweigh a few.
+    # Short chains show what mice's set-up takes; whole ones, what its iterations do.
+    yield Mice("pmm", iterations=1, leave_unfilled=True), longer(2000, 1, 0.05)
+    yield Mice("pmm", iterations=2, leave_unfilled=True), longer(2000, 3, 0.3)
     for imputer in (Mice("pmm", iterations=20, leave_unfilled=True), Amelia()):
         for share, rate in ((0.1, 0.05), (0.5, 0.5)):
             narrow = min(features, 42)

@@ -52,8 +52,9 @@ class DaskExecutor:
             stack.callback(self.disconnect)
             self.client.register_plugin(Steward(self.client.id))
             self.distribute(Site(release()), self.client.id)
-            while not self.survey():
+            while not self.threads:
                 time.sleep(0.1)
+                self.survey()
             self.stack = stack.pop_all()
         return self
 
@@ -83,31 +84,31 @@ class DaskExecutor:
         except OSError:  # A worker died meanwhile. The others may not have had it yet.
             self.client.register_plugin(plugin, name=name)
 
-    def due(self) -> bool:
-        return time.monotonic() - self.surveyed > SECONDS_BETWEEN_SURVEYS
+    def survey(self) -> None:
+        if time.monotonic() - self.surveyed < SECONDS_BETWEEN_SURVEYS:
+            return
+        with self.failures_named():
+            workers = self.workers()
+        self.threads, self.surveyed = sum(worker["nthreads"] for worker in workers), time.monotonic()
+        # The largest so far: one that is lost is likely to be replaced.
+        self.largest = max([self.largest, *(capacity(each["resources"], each["memory_limit"]) for each in workers)])
+        if not workers and not self.waiting:
+            print(self.waiting_notice, file=sys.stderr)
+        self.waiting = not workers
 
-    def survey(self) -> int:
-        """The number of threads that the cluster has now."""
-        if self.due():
-            with self.failures_named():
-                workers: list[dict[str, Any]] = list(self.client.scheduler_info(n_workers=-1)["workers"].values())
-            self.threads, self.surveyed = sum(worker["nthreads"] for worker in workers), time.monotonic()
-            # The largest so far: one that is lost is likely to be replaced.
-            self.largest = max([self.largest, *(capacity(each["resources"], each["memory_limit"]) for each in workers)])
-            if not workers and not self.waiting:
-                print(self.waiting_notice, file=sys.stderr)
-            self.waiting = not workers
-        return self.threads
+    def workers(self) -> list[dict[str, Any]]:
+        return list(self.client.scheduler_info(n_workers=-1)["workers"].values())
 
     def has_room(self, task: Task, running: Collection[Task]) -> bool:
-        return len(running) < JOBS_FOR_EACH_THREAD * self.survey()
+        return len(running) < JOBS_FOR_EACH_THREAD * self.threads
 
     def submit(self, job: Job, tables: Mapping[str, Table]) -> Future[Output]:
         with self.failures_named():
             for key in tables.keys() - self.supplied:
                 self.distribute(Supply(tables[key]), self.client.id + key)
                 self.supplied.add(key)
-            return asyncio.run_coroutine_threadsafe(self.outcome(job), self.client.loop.asyncio_loop)
+            loop: Any = self.client.loop
+            return asyncio.run_coroutine_threadsafe(self.outcome(job), loop.asyncio_loop)
 
     async def outcome(self, job: Job) -> Output:
         name, number = job.task.name, next(self.numbers)

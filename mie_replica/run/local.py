@@ -25,6 +25,9 @@ class LocalExecutor:
     def __init__(self, jobs: int | None = None) -> None:
         self.jobs = jobs or default_jobs()
 
+    def survey(self) -> None:
+        pass
+
     def has_room(self, task: Task, running: Collection[Task]) -> bool:
         return len(running) < self.jobs and sum(map(bytes_needed, (task, *running))) <= self.pool.usable_bytes
 

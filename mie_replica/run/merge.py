@@ -51,7 +51,7 @@ def merged_rows(folders: Sequence[Path], name: str) -> list[Line]:
             elif kept is not row and row.get("status", OK) == OK:
                 for column in [*others, *kept.keys() & row.keys() & {FINGERPRINT}]:
                     first, second = kept[column], row[column]
-                    if pd.isna(first):
+                    if pd.isna(first):  # A row of gaps or sizes has no status. Where its task failed, it is empty.
                         chosen[key] = folder, row
                     elif column != "seconds" and first != second and not pd.isna(second):
                         where = ", ".join(f"{part} {row[part]}" for part in keys)
@@ -87,7 +87,7 @@ def moved(run: dict[str, Any], source: Path, out: Path) -> dict[str, Any]:
 
 def merge(sources: Sequence[Path], out: Path) -> int:
     """Adds the sources to `out`, which may hold results already. Returns the number of tasks that it gained."""
-    wanted = agreeing_records(sources)[sources[0]] | {"runs": []}
+    wanted: dict[str, Any] = agreeing_records(sources)[sources[0]] | {"runs": []}
     with claim(out, wanted) as target:
         given = [*([out] if target.record["runs"] else []), *sources]
         folders = list({folder.resolve(): folder for folder in given}.values())

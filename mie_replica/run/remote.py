@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from distributed import Scheduler, SchedulerPlugin, WorkerPlugin, get_worker
+from distributed import Reschedule, Scheduler, SchedulerPlugin, WorkerPlugin, get_worker
 from distributed import Worker as DaskWorker
 
 from mie_replica import toolchain
@@ -114,5 +114,7 @@ def run_job(client: str, pickled: bytes) -> Output | InputError:
         tables = {need.key: plugins[client + need.key].table for need in job.task.needs if isinstance(need, Source)}
         with site.pool.borrow(bytes_needed(job.task)) as worker:
             return worker.run(job, tables)
+    except InterruptedError:  # This Dask worker is shutting down.
+        raise Reschedule from None
     except InputError as error:
         return InputError(f"The Dask worker at {here.address} is refused. {error}")

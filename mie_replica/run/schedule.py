@@ -16,6 +16,9 @@ from mie_replica.run.worker import Job
 
 
 class Executor(Protocol):
+    def survey(self) -> None:
+        """Called at least every second, to notice workers that have come or gone."""
+
     def has_room(self, task: Task, running: Collection[Task]) -> bool: ...
 
     def submit(self, job: Job, tables: Mapping[str, Table]) -> Future[Output]:
@@ -113,6 +116,7 @@ def execute(
     running: dict[Future[Output], Task] = {}
     ended: SimpleQueue[Future[Output]] = SimpleQueue()
     while backlog.ready or running:
+        executor.survey()
         for task in backlog.take_while(lambda task: not running or executor.has_room(task, running.values())):
             if failure := inherited_failure(task, summaries):
                 summaries[task] = failure
@@ -126,7 +130,7 @@ def execute(
             try:
                 future = ended.get(timeout=1)
             except Empty:
-                continue  # A cluster may have grown meanwhile.
+                continue
             task, output = running.pop(future), future.result()
             store.save(task, output)
             summaries[task] = replace(output, arrays={})

@@ -4,8 +4,9 @@ import math
 import shutil
 from collections.abc import Collection
 from contextlib import ExitStack
+from typing import Any
 
-from dask_jobqueue import SLURMCluster
+from dask_jobqueue.slurm import SLURMCluster
 from distributed import Client
 
 from mie_replica import toolchain
@@ -15,7 +16,7 @@ from mie_replica.run.costs import cost
 from mie_replica.run.graph import Task
 from mie_replica.run.pool import USABLE_SHARE, bytes_needed
 
-DEFAULT_WORKERS = 16
+DEFAULT_JOBS = 16
 LOOPBACK = "127.0.0.1:0"
 # Room for the estimates' error, and for Dask itself with its copy of the tables.
 MEMORY_MARGIN, DASK_BYTES = 1.25, 1 << 29
@@ -23,9 +24,9 @@ TIME_MARGIN, SHORTEST_HOURS = 4, 4
 
 
 class SlurmExecutor(DaskExecutor):
-    def __init__(self, tasks: Collection[Task], workers: int | None, interface: str) -> None:
+    def __init__(self, tasks: Collection[Task], jobs: int | None, interface: str) -> None:
         super().__init__("Slurm")
-        self.tasks, self.workers, self.interface = tasks, min(workers or DEFAULT_WORKERS, len(tasks)), interface
+        self.tasks, self.jobs, self.interface = tasks, min(jobs or DEFAULT_JOBS, len(tasks)), interface
         self.logs = toolchain.home() / "slurm"
         self.waiting_notice = f"Waiting for Slurm to start a worker. Their logs go to {self.logs}."
         if interface == "lo":
@@ -61,15 +62,13 @@ class SlurmExecutor(DaskExecutor):
         stack.enter_context(self.cluster)
         return Client(self.cluster, set_as_default=False)
 
-    def survey(self) -> int:
-        if self.due():
-            with self.failures_named():
-                self.cluster.sync(self.refill)
-        return super().survey()
+    def workers(self) -> list[dict[str, Any]]:
+        self.cluster.sync(self.refill)
+        return super().workers()
 
     async def refill(self) -> None:
         """Submits a job in place of each that has ended. A refusal stops the run only where no worker is left."""
-        self.cluster.scale(self.workers)
+        self.cluster.scale(self.jobs)
         try:
             await self.cluster
         except RuntimeError as error:

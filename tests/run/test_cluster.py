@@ -13,6 +13,7 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 from commands import ROOT
+from dask import config
 from distributed import Client
 from run import toys
 from run.toys import TINY, Add, Misbehave, Occupy, Where, alive, compute, occupants, overlap, started, wait_until
@@ -105,7 +106,8 @@ def test_a_run_outlives_all_its_workers_but_not_its_scheduler(dask, tmp_path):
         run = background.submit(compute, goals, tmp_path / "store", DaskExecutor(dask.address))
         try:
             wait_until(lambda: occupants(tmp_path))
-            first.kill()
+            first.terminate()
+            first.wait()
             (tmp_path / "go").touch()
             dask.add_worker()
             wait_until(lambda: len(Store(tmp_path / "store").keys()) == 3)
@@ -163,7 +165,7 @@ def test_wrong_cluster_options_get_one_line(tmp_path, quickly, monkeypatch):
             assert words in quickly("replicate", *TINY, "--out", tmp_path, *options, status=2)
 
 
-def test_slurm_jobs_are_sized_from_the_plan_and_listen_on_loopback_with_tls(tmp_path, monkeypatch):
+def test_slurm_jobs_are_sized_from_the_plan_replaced_when_lost_and_private(tmp_path, monkeypatch):
     """With an `sbatch` that runs the job's script at once, here."""
     on_interrupt = signal.getsignal(signal.SIGINT)
     from mie_replica.run import slurm  # Not at the top, as it takes Ctrl-C away from pytest.
@@ -181,9 +183,16 @@ def test_slurm_jobs_are_sized_from_the_plan_and_listen_on_loopback_with_tls(tmp_
         monkeypatch.setattr(module, "cost", lambda task: toys.toy_cost(task)._replace(seconds=3 * 3600))
     task = Occupy(tmp_path, gigabytes=6)
     executor = slurm.SlurmExecutor([task], None, "lo")
-    with ThreadPoolExecutor() as background:
+
+    def next_worker():
+        (pid,) = wait_until(lambda: occupants(tmp_path) or (run.done() and run.result()))
+        (tmp_path / f"{pid}.pid").unlink()
+        return psutil.Process(pid).parent()
+
+    with ThreadPoolExecutor() as background, config.set({"distributed.deploy.lost-worker-timeout": "0s"}):
         run = background.submit(compute, [task], tmp_path / "store", executor)
-        worker = psutil.Process(wait_until(lambda: occupants(tmp_path) or (run.done() and run.result()))[0]).parent()
+        next_worker().kill()
+        worker = next_worker()
         sockets = [*worker.net_connections(), *psutil.Process().net_connections()]
         (tmp_path / "go").touch()
     assert run.result()[0].status == OK

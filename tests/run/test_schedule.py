@@ -18,6 +18,9 @@ class Inline(nullcontext):
         super().__init__()
         self.ran, self.failing, self.room = [], failing, room
 
+    def survey(self):
+        pass
+
     def has_room(self, task, running):
         return len(running) < self.room
 
