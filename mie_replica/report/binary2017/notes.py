@@ -7,6 +7,7 @@ from mie_replica.analysis.samples import counted
 from mie_replica.report.model import Bullets
 from mie_replica.studies.binary2017.datasets import PAPERS_OWN, STAND_IN
 from mie_replica.studies.binary2017.experiment import Experiment
+from mie_replica.studies.binary2017.grid import METHODS
 
 UNAVAILABLE = (
     "The paper's own tables and figures were not available to us, and 13 of its 14 data sets are unidentified or "
@@ -49,11 +50,19 @@ def short_protocol_note(experiment: Experiment) -> str:
     return "Imputed before the folds were cut, with the test rows and their classes in view."
 
 
+def unmoved(experiment: Experiment) -> list[str]:
+    """With its default gamma the SVM can be blind to a table, and then no imputer gains or loses."""
+    scores = experiment.rows.groupby(["dataset", "learner"], sort=False)["accuracy"].agg(["nunique", "count"])
+    same = scores[(scores["nunique"] == 1) & (scores["count"] >= len(METHODS))].index
+    listed = "; ".join(f"{learner} on {experiment.title(name)}" for name, learner in same)
+    return [f"One score under every method, as where a model always names the commoner class: {listed}."] * bool(listed)
+
+
 def kinds(experiment: Experiment, shown: Collection[str]) -> str:
-    """What sorts of table these are: "the paper's D1, 2 stand-ins"."""
+    """What sorts of table these are: "SPECT and 2 stand-ins"."""
     origins = Counter(experiment.origins[name] for name in shown)
-    said = {PAPERS_OWN: PAPERS_OWN, STAND_IN: counted(origins[STAND_IN], STAND_IN)}
-    return ", ".join(said.get(origin, f"{count} {origin}") for origin, count in origins.items())
+    said = {PAPERS_OWN: "SPECT", STAND_IN: counted(origins[STAND_IN], STAND_IN)}
+    return " and ".join(said.get(origin, f"{count} {origin}") for origin, count in origins.items())
 
 
 def rests_on(experiment: Experiment, shown: Collection[str]) -> str:

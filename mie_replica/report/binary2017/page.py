@@ -61,6 +61,7 @@ def build(results: Results) -> Report:
         subtitle="A replication of S. Ghorbani and M. C. Desmarais, Applied Artificial Intelligence 31(1) (2017)",
         ran=_ran(experiment),
         warnings=[*provenance.warnings(results), *caveats],
+        remarks=notes.unmoved(experiment),
         claims=check_claims(experiment),
         claim_notes=[notes.RULES],
         sections=[

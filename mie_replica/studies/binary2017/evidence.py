@@ -8,6 +8,7 @@ import pandas as pd
 
 from mie_replica.analysis.claims import Asserts, Basis, Observation
 from mie_replica.analysis.ranks import UndefinedError
+from mie_replica.analysis.samples import counted
 from mie_replica.studies.binary2017.experiment import FEWEST_RUNS, Experiment, Gains
 from mie_replica.studies.binary2017.grid import COMPLETE, IMPUTERS, LEARNERS, RATES, RUNS, TABLES
 
@@ -23,7 +24,7 @@ def beside(seen: Observation, papers: str) -> Observation:
 def _percents(values: "pd.Series[float]", label: str = "{}") -> str:
     if values.isna().any():
         raise UndefinedError("the baseline makes no error to reduce")
-    return ", ".join(f"{label.format(name)} {value:+.1f}%".replace("-", "−") for name, value in values.items())
+    return ", ".join(f"{label.format(name)} {value:+.2f}%".replace("-", "−") for name, value in values.items())
 
 
 def _leaders(reductions: "pd.Series[float]", names: Names) -> bool:
@@ -102,8 +103,10 @@ class Evidence:
     def significance(self, learner: str, imputer: str, rates: Rates, *, found: bool = True) -> Observation:
         """Whether most tables gain significantly at each rate or, without `found`, whether they do at none."""
         signs, basis = self._signs(learner, [imputer], rates)
-        counts = (f"at {at}%: {sum(own[imputer] > 0)} and {sum(own[imputer] < 0)}" for at, own in signs.items())
-        evidence = f"Of {len(basis.tables)} tables, significantly better and worse {', '.join(counts)}"
+        counts = (
+            f"at {rate}%: {sum(own[imputer] > 0)} better, {sum(own[imputer] < 0)} worse" for rate, own in signs.items()
+        )
+        evidence = f"Significant differences on {counted(len(basis.tables), 'table')} {'; '.join(counts)}"
         most = [(own[imputer] > 0).mean() > 0.5 for own in signs.values()]
         if found:
             return Observation(all(most), evidence, basis, Asserts.DIFFERENCE)
