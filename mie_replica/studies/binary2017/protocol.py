@@ -1,14 +1,13 @@
 """The experiment: mask, impute, cross-validate, score. docs/study-2017.md says which steps are assumed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mie_replica.methods import learners
 from mie_replica.methods.imputers import Amelia, HotDeck, Imputer, Mice, MissForest
-from mie_replica.methods.learners import Learner
+from mie_replica.methods.learners import LEARNERS, Learner
 from mie_replica.methods.missingness import per_record_mask
 from mie_replica.run.ensembles import completed_copies
 from mie_replica.run.graph import View, seed_for
@@ -26,9 +25,6 @@ IMPUTERS: dict[str, tuple[Imputer, int]] = {
     "MILR": (Mice("logreg", iterations=5), 5),
     "MIEM": (Amelia(), 5),
 }
-# Without -D, BayesNet counts through an ADTree: the same model, in time that grows exponentially with the features.
-_TAN = replace(learners.LEARNERS["TAN"], options=("-D", "-Q", "weka.classifiers.bayes.net.search.local.TAN"))
-LEARNERS = learners.LEARNERS | {"TAN": _TAN}
 LEAK = "imputed with the test rows and their classes in view"
 SEEDS = (
     "The seeds of the gaps, of each imputation (imputations.csv lists them) and of an education table's class are "
