@@ -40,7 +40,7 @@ def compare(results: pd.DataFrame, balanced: bool) -> pd.DataFrame:
     def adjusted(rivals: Callable[[Key], Iterable[Score]]) -> "pd.Series[float]":
         # To beat several rivals is to beat each, which needs no further adjustment.
         p = pd.Series([max((p_of_gain(found[key], rival) for rival in rivals(key)), default=np.nan) for key in found])
-        return pd.Series(holm(p.dropna().to_numpy(float)), index=p.dropna().index)
+        return pd.Series(holm(np.asarray(p.dropna(), dtype=float)), index=p.dropna().index)
 
     rows = [
         (*key, *100 * np.array([own.value, *own.interval(), own.majority().value]), len(own.rows))

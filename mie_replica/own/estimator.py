@@ -12,7 +12,7 @@ from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from mie_replica.data.reader import read_sheet, read_table
+from mie_replica.data.reader import Schema, read_sheet, read_table
 from mie_replica.data.table import Column, Floats, Table
 from mie_replica.errors import InputError
 from mie_replica.own import DEFAULT_LEARNER, DEFAULT_METHOD
@@ -43,11 +43,13 @@ class MIEClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ----------
     classes_, n_features_in_, feature_names_in_
         As usual in scikit-learn.
-    schema_ : Schema
+    schema_ : Schema or None
         How each column was read, where `X` was a DataFrame.
     model_ : Model
         Its `notes` say what the imputer set aside.
     """
+
+    schema_: Schema | None
 
     def __init__(
         self,
@@ -72,11 +74,11 @@ class MIEClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_classification_targets(y)
         if isinstance(X, pd.DataFrame):
             reading = read_table(validate_data(self, X, skip_check_array=True))
-            self.schema_, self._header, features = reading.schema, X.columns, reading.table
+            self.schema_, features = reading.schema, reading.table
             if ignored := [f"{each.name} ({each.reason})" for each in reading.schema.fields if each.kind == "ignored"]:
                 warnings.warn(f"Columns left out of the model: {', '.join(ignored)}", stacklevel=2)
         else:
-            self._header, features = None, self._numbers(X, reset=True)
+            self.schema_, features = None, self._numbers(X, reset=True)
         check_consistent_length(features.values, y)
         self.classes_, labels = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
@@ -88,12 +90,13 @@ class MIEClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Floats:
         check_is_fitted(self, "model_")
-        if self._header is None:
+        if self.schema_ is None:
             return self.model_.probabilities(self._numbers(X, reset=False), self._workers())
         if not isinstance(X, pd.DataFrame):
             X = check_array(X, dtype=None, ensure_all_finite=False)
         frame = pd.DataFrame(validate_data(self, X, skip_check_array=True, reset=False))
-        features, unseen = self.schema_.encode(read_sheet(frame.set_axis(self._header, axis="columns")))
+        names = [field.name for field in self.schema_.fields]
+        features, unseen = self.schema_.encode(read_sheet(frame.set_axis(names, axis="columns")))
         for note in unseen_levels(unseen):
             warnings.warn(note, stacklevel=2)
         return self.model_.probabilities(features, self._workers())

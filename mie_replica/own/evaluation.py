@@ -120,7 +120,8 @@ class Evaluation:
             raise InputError(f"{len(table)} labelled rows are too few for {design.folds} folds. Lower --folds.")
         if any(design.scenarios) and table.gaps.any():
             raise InputError("--scenarios adds gaps to a complete table, and this one has its own. Leave it out.")
-        self.out, self.jobs, self.record = out, jobs, new_record(STUDY, SOUND) | {"seeds": SEEDS}
+        self.out, self.jobs = out, jobs
+        self.record: dict[str, Any] = new_record(STUDY, SOUND) | {"seeds": SEEDS}
         self.table = describe(name, reading, table, design)
         for run in (check_folder(out, self.record) or self.record)["runs"]:
             if any(run["table"][part] != self.table[part] for part in ("name", FINGERPRINT)):

@@ -15,11 +15,15 @@ def about(table: Table, chosen: Booleans, remark: str) -> list[str]:
     return [f"{remark}: {names}"] if names else []
 
 
+def incomplete_columns(table: Table) -> Booleans:
+    return np.asarray(table.gaps.any(axis=0))
+
+
 def impute_fully(table: Table, imputer: Imputer, seed: int, attempt: Attempt) -> Imputed:
     """Only a column with no value at all keeps its gaps. An imputer's failure stays a failure."""
     if not imputer.packages:
         return imputer(table, seed, attempt)
-    varying, incomplete = varies(table.values), table.gaps.any(axis=0)
+    varying, incomplete = varies(table.values), incomplete_columns(table)
     too_many = np.array([crowded(column) for column in table.columns])
     modelled = varying & ~too_many
     notes = about(table, too_many, f"Over {MOST_LEVELS} levels, so kept from the imputer and filled by the mode")
@@ -29,15 +33,16 @@ def impute_fully(table: Table, imputer: Imputer, seed: int, attempt: Attempt) ->
     elif incomplete[modelled].any():
         part = table.select(np.flatnonzero(modelled).tolist())
         imputed = imputer(part, seed, attempt)
-        skipped = np.isnan(imputed.values).any(axis=0)
-        values[:, modelled] = by_regression(part.with_values(imputed.values), skipped).values
-        notes += [*imputed.notes, *about(part, skipped, "Skipped as redundant, so filled by linear regression")]
+        part = part.with_values(imputed.values)
+        values[:, modelled] = by_regression(part).values
+        notes += imputed.notes
+        notes += about(part, incomplete_columns(part), "Skipped as redundant, so filled by linear regression")
     return Imputed(values, tuple(notes))
 
 
-def by_regression(table: Table, skipped: Booleans) -> Table:
+def by_regression(table: Table) -> Table:
     """mice leaves out a column that another one predicts almost exactly, which is where a regression does best."""
-    values = table.values.copy()
+    values, skipped = table.values.copy(), incomplete_columns(table)
     for j in np.flatnonzero(skipped).tolist():
         part, gaps = table.select([j, *np.flatnonzero(~skipped).tolist()]), table.gaps[:, j]
         values[gaps, j] = Filler.of([part.rows(~gaps)], Rule.REGRESSION).fill(part.rows(gaps)).values[:, 0]

@@ -42,8 +42,8 @@ def pooled(probabilities: Sequence[Floats]) -> Floats:
     """The models' mean; or their shares of the votes, where the mean would overturn the paper's majority vote."""
     mean = np.mean(probabilities, axis=0)
     votes = np.mean([np.eye(mean.shape[1])[each.argmax(axis=1)] for each in probabilities], axis=0)
-    weights = np.where((likeliest(mean) == likeliest(votes))[:, None], mean, votes)
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+    weights: Floats = np.where(np.equal(likeliest(mean), likeliest(votes))[:, None], mean, votes)
+    return weights / weights.sum(axis=1, keepdims=True)
 
 
 @dataclass(frozen=True, eq=False)

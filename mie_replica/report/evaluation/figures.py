@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure as Drawing
 
-from mie_replica.report.figures import BLUE, INK, ORANGE, WIDTH, Drawing, panels, style
+from mie_replica.report.figures import BLUE, INK, ORANGE, WIDTH, panels, style
 
 MOST_COLUMNS = 30
 

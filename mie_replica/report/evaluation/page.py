@@ -1,11 +1,13 @@
 """The report of `mie evaluate`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 from rich import box
+from rich.console import Group, RenderableType
 from rich.table import Table as Grid
+from rich.text import Text
 
 from mie_replica.analysis.gains import REFERENCE, compare
 from mie_replica.analysis.ranks import ALPHA
@@ -19,6 +21,7 @@ from mie_replica.studies.mie2020.grid import SCENARIOS
 
 ACCURACY, BALANCED = "Accuracy", "Balanced accuracy"
 MOST_NAMED = 4
+ONE_REPEAT = "One cross-validation can show only large gains; --repeats 5 can show smaller ones."
 GLOSSARY = (
     "MD leaves the gaps to the learner, SI fills them with the mean or mode, and RFI with missForest. MICE and EMB "
     "make five copies with mice and Amelia: Hom is a vote of one learner over those, and SE stacks all five learners, "
@@ -110,12 +113,16 @@ def table_section(table: Mapping[str, Any]) -> Section:
     return Section("Gaps and columns", [*parts, Table("Classes", ["Class", "Rows"], classes)])
 
 
-def for_terminal(scenario: int, table: Table) -> Grid:
-    title = table.title + (f", scenario {scenario}" if scenario else "")
-    grid = Grid(*table.columns, title=title, title_justify="left", box=box.SIMPLE_HEAD)
-    for row in table.rows:
-        grid.add_row(*(cell.text for cell in row))
-    return grid
+def for_terminal(answers: Sequence[Bullets], scores: pd.DataFrame) -> Group:
+    parts: list[RenderableType] = [Text(" ".join(answer.points)) for answer in answers]
+    for scenario in scores["scenario"].unique():
+        table = score_table(ACCURACY, scenario, scores[scores["scenario"] == scenario])
+        title = table.title + (f", scenario {scenario}" if scenario else "")
+        grid = Grid(*table.columns, title=title, title_justify="left", box=box.SIMPLE_HEAD)
+        for row in table.rows:
+            grid.add_row(*(cell.text for cell in row))
+        parts += ["", grid]
+    return Group(*parts)
 
 
 def build(results: Results) -> Report:
@@ -128,10 +135,8 @@ def build(results: Results) -> Report:
     scenarios = sorted({scenario for scores in compared.values() for scenario in scores["scenario"]})
     rows, gaps = sum(table["classes"].values()), sum(table["gaps"].values())
     sheets = [scores.assign(measure=measure.lower()) for measure, scores in compared.items()]
-    remarks = [sentence for measure, scores in compared.items() for sentence in answer(measure, scores)]
-    if sheets and sheets[0]["repeats"].max() == 1:
-        remarks.append("One cross-validation shows only large gains; --repeats 5 can show smaller ones.")
-    last = compared[ACCURACY].query(f"scenario == {scenarios[-1]}") if compared else None
+    answers = [Bullets(measure, list(answer(measure, scores))) for measure, scores in compared.items()]
+    advice = [ONE_REPEAT] if sheets and sheets[0]["repeats"].max() == 1 else []
     return Report(
         title=f"Do Multiple Imputation Ensembles help on {table['name']}?",
         subtitle=f"Stratified {table['folds']}-fold cross-validation of {table['target']}, under the sound protocol",
@@ -141,6 +146,7 @@ def build(results: Results) -> Report:
             f"{counted(table['incomplete_rows'], 'row')}."
         ),
         sections=[
+            Section("The answer", [*answers, *advice] or ["There is no score."]),
             *(scores_section(scenario, compared) for scenario in scenarios),
             table_section(table),
             Section("How to read this", [Bullets("Names and statistics", GLOSSARY)]),
@@ -148,7 +154,6 @@ def build(results: Results) -> Report:
             provenance.provenance_section(results),
         ],
         warnings=provenance.warnings(results),
-        remarks=remarks,
         sheets={"scores.csv": pd.concat(sheets)} if sheets else {},
-        closing="" if last is None else for_terminal(scenarios[-1], score_table(ACCURACY, scenarios[-1], last)),
+        closing=for_terminal(answers, compared[ACCURACY]) if compared else "",
     )

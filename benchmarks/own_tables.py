@@ -1,0 +1,144 @@
+"""Accuracy and time of `mie evaluate`'s methods beside scikit-learn's, on the same folds. See docs/own-data.md."""
+
+import io
+import time
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import click
+import numpy as np
+import pandas as pd
+from measuring import MEASUREMENTS, timed
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.experimental import enable_iterative_imputer  # noqa: F401
+from sklearn.impute import IterativeImputer
+from sklearn.metrics import accuracy_score, balanced_accuracy_score
+from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_limits
+
+from mie_replica import toolchain
+from mie_replica.data.reader import read_table
+from mie_replica.data.table import Table
+from mie_replica.methods.attempt import Attempt
+from mie_replica.methods.missingness import mcar_mask
+from mie_replica.own.checks import labelled_rows
+from mie_replica.own.evaluation import Design, make_plan
+from mie_replica.own.filling import Rule, design
+from mie_replica.own.methods import METHODS, Method
+from mie_replica.own.recoding import Recoding, features_of
+from mie_replica.run.graph import Inputs, Output, Task, in_order
+from mie_replica.run.plan import Plan
+from mie_replica.run.process import Died, Process
+from mie_replica.run.schedule import load_tables
+from mie_replica.run.views import Folds
+from mie_replica.run.worker import MOST_ABORTS
+from mie_replica.studies.mie2020.grid import SCENARIOS
+from mie_replica.studies.mie2020.protocol import BUNDLED, DATASETS
+
+RESULTS = MEASUREMENTS / "own_tables.csv"
+# From the toolchain's R packages: the target, and the columns that are identifiers or part of the outcome.
+NATURAL = {
+    "MASS::Pima.tr2": ("type", []),
+    "MASS::survey": ("Sex", []),
+    "survival::pbc": ("status", ["id", "time"]),
+    "survival::lung": ("status", ["time"]),
+}
+SAMPLE_ROWS, SCENARIO = 300, 12
+OTHER_RULES = [
+    Method(f"{name}_{rule.name}", rule) for name in ("RFI", "MICE_Hom") for rule in (Rule.LEAVE, Rule.TYPICAL)
+]
+
+
+def load(name: str) -> Table:
+    if name in NATURAL:
+        target, unused = NATURAL[name]
+        frame = pd.read_csv(io.StringIO(toolchain.rscript(f"write.csv({name}, row.names = FALSE)")), na_values="NA")
+        return labelled_rows(read_table(frame.drop(columns=unused), target=target).table)
+    whole = DATASETS[name].load(intended_target=True)
+    table = whole.rows(np.random.default_rng(0).permutation(len(whole))[:SAMPLE_ROWS])
+    table = table.with_values(np.where(mcar_mask(table, *SCENARIOS[SCENARIO], seed=0), np.nan, table.values))
+    return Recoding.of(table).apply(table)  # Drops the classes that the sample lacks.
+
+
+def compute(plan: Plan, processes: list[Process]) -> tuple[dict[str, Output], dict[Task, float]]:
+    tables, outputs, seconds = load_tables(plan.tasks), {}, {}
+    for task in plan.tasks:
+        inputs = Inputs(tables, {need.key: outputs[need.key] for need in task.needs if isinstance(need, Task)})
+        for aborts in range(MOST_ABORTS + 1):
+            try:
+                outputs[task.key], seconds[task], _ = processes[0].call(timed, task, inputs, Attempt(aborts=aborts))
+                break
+            except Died:
+                processes.pop().close()
+                processes.append(Process())
+    return outputs, seconds
+
+
+def rivals(table: Table, folds: Output) -> Iterator[dict[str, Any]]:
+    features = features_of(table)
+    boosting = HistGradientBoostingClassifier(
+        categorical_features=[c.nominal for c in features.columns], random_state=0
+    )
+    forest = make_pipeline(IterativeImputer(skip_complete=True, random_state=0), RandomForestClassifier(random_state=0))
+    for name, model, x in (
+        ("HistGradientBoosting", boosting, features.values),
+        ("Iterative", forest, design(features)),
+    ):
+        predicted, started = np.empty(len(table), dtype=int), time.process_time()
+        for fold in range(Design.folds):
+            train, test = folds.arrays[f"train {fold}"], folds.arrays[f"test {fold}"]
+            with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                predicted[test] = model.fit(x[train], table.labels[train]).predict(x[test])
+        yield {
+            "method": name,
+            "learner": "scikit-learn",
+            "accuracy": 100 * accuracy_score(table.labels, predicted),
+            "balanced_accuracy": 100 * balanced_accuracy_score(table.labels, predicted),
+            "cpu_seconds": time.process_time() - started,
+        }
+
+
+def measure(name: str, processes: list[Process]) -> pd.DataFrame:
+    table = load(name)
+    plan = make_plan(name, table, Design([*METHODS.values(), *OTHER_RULES]))
+    outputs, seconds = compute(plan, processes)
+    rows = [
+        {part: row.known[part] for part in ("method", "learner")}
+        | {part: outputs[row.tasks[-1].key].facts[part] for part in ("accuracy", "balanced_accuracy")}
+        | {"cpu_seconds": sum(seconds[task] for task in in_order(row.tasks) if not isinstance(task, Folds))}
+        for row in plan.rows
+        if row.sheet == "results"
+    ]
+    rows += rivals(table, next(outputs[task.key] for task in plan.tasks if isinstance(task, Folds)))
+    gaps = features_of(table).gaps
+    return pd.DataFrame(rows).assign(table=name, rows=len(table), features=gaps.shape[1], gaps=100 * gaps.mean())
+
+
+def summarise(results: pd.DataFrame) -> Iterator[str]:
+    def grid(rows: pd.DataFrame, value: str, columns: str) -> str:
+        return f"{value}\n" + rows.pivot_table(value, "method", columns, sort=False).round(1).to_string()
+
+    natural = results["table"].isin(NATURAL)
+    for title, rows in (("Natural gaps", results[natural]), ("Added gaps", results[~natural]), ("All", results)):
+        yield f"{title}, mean " + grid(rows, "accuracy", "learner")
+    yield from ("All, mean " + grid(results, value, "learner") for value in ("balanced_accuracy", "cpu_seconds"))
+    forests = results[results["learner"].isin(["RF", "scikit-learn"])]
+    yield "With RF, " + grid(forests, "accuracy", "table")
+
+
+@click.command(help=__doc__)
+@click.option("--resume", is_flag=True, help="Keep the tables that are already measured.")
+def main(resume: bool) -> None:
+    results = pd.read_csv(RESULTS) if resume and RESULTS.exists() else pd.DataFrame({"table": []})
+    processes = [Process()]
+    for name in (name for name in (*NATURAL, *BUNDLED) if name not in set(results["table"])):
+        results = pd.concat([results, measure(name, processes).round(3)])
+        results.to_csv(RESULTS, index=False)
+    processes.pop().close()
+    click.echo("\n\n".join(summarise(results)))
+
+
+if __name__ == "__main__":
+    main()

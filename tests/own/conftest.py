@@ -1,0 +1,9 @@
+import pytest
+
+from mie_replica.own.computing import Workers
+
+
+@pytest.fixture(scope="session")
+def workers():
+    """They stay warm for the whole session, as the estimator's do."""
+    return Workers(jobs=1)

@@ -1,0 +1,116 @@
+import io
+import json
+import zipfile
+
+import numpy as np
+import pytest
+from own_tables import patients
+
+from mie_replica.bridges import weka
+from mie_replica.data.reader import ReadOptions, read_table
+from mie_replica.errors import InputError
+from mie_replica.methods.attempt import Attempt
+from mie_replica.methods.learners import LEARNERS
+from mie_replica.own import model_file
+from mie_replica.own.methods import CALIBRATED_SMO, METHODS
+from mie_replica.own.model import fit
+from mie_replica.own.prediction import predict
+from mie_replica.own.recoding import Recoding
+from mie_replica.run.ensembles import BASE_LEARNERS
+
+
+@pytest.fixture(scope="module")
+def saved(workers, tmp_path_factory):
+    reading, path = read_table(patients(), target="outcome"), tmp_path_factory.mktemp("model") / "model.mie"
+    model_file.save(reading.schema, fit(reading.table, METHODS["EMB_Hom"], "NB", workers), path)
+    return path
+
+
+@pytest.fixture
+def predicted(workers, tmp_path):
+    def run(model, frame):
+        frame.to_csv(tmp_path / "new.csv", index=False)
+        notes = predict(model, tmp_path / "new.csv", ReadOptions(), workers, out := io.StringIO())
+        return out.getvalue().splitlines(), " ".join(notes)
+
+    return run
+
+
+def altered(path, copy, name, change):
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(copy, "w") as new:
+        for member in old.namelist():
+            new.writestr(member, change(old.read(member)) if member == name else old.read(member))
+    return copy
+
+
+def serialised(thing):
+    sink = weka.java("java.io.ByteArrayOutputStream")()
+    with weka.java("java.io.ObjectOutputStream")(sink) as out:
+        out.writeObject(thing)
+    return bytes(sink.toByteArray())
+
+
+@pytest.mark.parametrize("learner", [*map(LEARNERS.get, BASE_LEARNERS), CALIBRATED_SMO])
+def test_a_saved_learner_predicts_the_same_without_any_row(learner):
+    table = read_table(patients(), target="outcome").table
+    table = Recoding.of(table).apply(table)
+    model = learner.fit(table, Attempt())
+    kept = weka.save(model)
+    assert (weka.probabilities(weka.load(kept), table) == weka.probabilities(model, table)).all()
+    assert b"DenseInstance" not in kept
+    assert learner != CALIBRATED_SMO or b"DenseInstance" in serialised(model)
+
+
+def test_columns_match_by_name_and_the_target_is_passed_over(saved, predicted):
+    new = patients(20, seed=1)
+    lines, notes = predicted(saved, new)
+    assert (lines[0], len(lines), notes) == ("prediction,p(ill),p(well)", 21, "")
+    assert predicted(saved, new[new.columns[::-1]].assign(outcome="?", extra=1))[0] == lines
+    with pytest.raises(InputError, match="no column 'sugar'"):
+        predicted(saved, new.drop(columns="sugar"))
+
+
+def test_an_unseen_level_is_a_reported_gap(saved, predicted):
+    lines, notes = predicted(saved, patients(4).assign(smoker="pipe"))
+    assert "smoker (4)" in notes
+    assert lines == predicted(saved, patients(4).assign(smoker=None))[0]
+
+
+@pytest.mark.parametrize("empty", [[0], [2, 3], [5]])
+def test_a_row_of_nothing_but_gaps_keeps_its_place(empty, saved, predicted):
+    new = patients(6, gap_rate=0)
+    new.loc[empty, new.columns[:-1]] = np.nan
+    lines, notes = predicted(saved, new.drop(columns="outcome"))
+    assert lines == predicted(saved, new)[0]
+    assert "no value at all were kept" in notes
+
+
+@pytest.mark.parametrize(
+    "foreign",
+    [
+        lambda: weka.java("weka.classifiers.lazy.IBk")(),
+        lambda: weka.java("weka.core.SerializedObject")(weka.java("java.util.Date")()),
+    ],
+)
+def test_a_class_that_is_not_on_the_list_is_refused(foreign, saved, predicted, tmp_path):
+    content = serialised(foreign())
+    with pytest.raises(Exception, match="REJECTED"):
+        weka.load(content)
+    with pytest.raises(InputError, match="other than our Weka models"):
+        predicted(altered(saved, tmp_path / "other.mie", "deciding-0.weka", lambda _: content), patients(3))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"format": 2}, "another version"), ({"codings": []}, "damaged"), ({"deciding": 6}, "damaged")],
+)
+def test_a_changed_document_is_refused(change, message, saved, tmp_path):
+    copy = altered(saved, tmp_path / "m", model_file.DOCUMENT, lambda old: json.dumps(json.loads(old) | change))
+    with pytest.raises(InputError, match=message):
+        model_file.load(copy)
+
+
+def test_a_file_that_is_cut_short_is_refused(saved, tmp_path):
+    (tmp_path / "m").write_bytes(saved.read_bytes()[:-100])
+    with pytest.raises(InputError, match="damaged"):
+        model_file.load(tmp_path / "m")
