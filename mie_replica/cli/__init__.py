@@ -34,6 +34,8 @@ def stop(message: str, status: int) -> NoReturn:
 def main() -> None:
     # The cores belong to the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Users' names and classes keep their spelling in any locale.
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         sys.exit(mie(standalone_mode=False))

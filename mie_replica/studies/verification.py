@@ -39,8 +39,6 @@ def explain(difference: Difference, row: Row) -> str:
 
 
 def recorded_plan(folder: Path, record: dict[str, Any], stock: bool, data_dir: Path | None) -> Plan:
-    if record["study"] not in STUDIES:
-        raise InputError(f"{folder} does not hold a study's results; name a folder that `mie replicate` wrote.")
     rows: dict[tuple[str, str], Row] = {}
     for run in (run for run in record["runs"] if run["stock"] == stock):
         selection = Selection(**run["selection"])
