@@ -1,6 +1,8 @@
-"""What a table must have for learning, and what its owner should hear about it."""
+"""What is checked before any work starts, and what the owner of a table should hear about it."""
 
+import os
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 
@@ -28,6 +30,14 @@ def labelled_rows(table: Table, rows_per_class: int = 1) -> Table:
     if np.sum(sizes >= rows_per_class) < 2:
         raise InputError(f"The target {target} needs two classes of {rows_per_class} rows or more. Add rows.")
     return rows
+
+
+def writable_start(folder: Path) -> Path:
+    """As much of the folder's path as exists. To find it closed only after the work would lose that work."""
+    start = next(part for part in (folder, *folder.absolute().parents) if part.exists())
+    if not (start.is_dir() and os.access(start, os.W_OK)):
+        raise InputError(f"{start} is not a folder that can be written to; choose another --out.")
+    return start
 
 
 def remarks(reading: Reading, small_class: int = 2) -> list[str]:

@@ -9,6 +9,9 @@ from mie_replica.methods.imputers.columns import varies
 from mie_replica.methods.imputers.simple import fill_simply
 from mie_replica.own.filling import MOST_LEVELS, Filler, Rule, crowded
 
+# With fewer, Amelia fails under any prior.
+FEWEST_VALUES = 4
+
 
 def about(table: Table, chosen: Booleans, remark: str) -> list[str]:
     names = ", ".join(column.name for column, named in zip(table.columns, chosen, strict=True) if named)
@@ -25,8 +28,10 @@ def impute_fully(table: Table, imputer: Imputer, seed: int, attempt: Attempt) ->
         return imputer(table, seed, attempt)
     varying, incomplete = varies(table.values), incomplete_columns(table)
     too_many = np.array([crowded(column) for column in table.columns])
-    modelled = varying & ~too_many
+    too_few = varying & (np.sum(~table.gaps, axis=0) < FEWEST_VALUES)
+    modelled = varying & ~too_many & ~too_few
     notes = about(table, too_many, f"Over {MOST_LEVELS} levels, so kept from the imputer and filled by the mode")
+    notes += about(table, too_few, f"Under {FEWEST_VALUES} values, so kept from the imputer and filled by mean or mode")
     values = fill_simply(table)
     if modelled.sum() < 2:
         notes += about(table, modelled & incomplete, "No other column to predict it from, so filled by mean or mode")

@@ -11,7 +11,7 @@ import numpy as np
 from mie_replica.data.reader import Reading, Sheet
 from mie_replica.data.table import Table
 from mie_replica.errors import InputError
-from mie_replica.own.checks import imputers_notes
+from mie_replica.own.checks import imputers_notes, writable_start
 from mie_replica.own.computing import Workers
 from mie_replica.own.guards import about
 from mie_replica.own.methods import Training
@@ -67,8 +67,7 @@ def impute(reading: Reading, imputer: str, m: int, seed: int, workers: Workers) 
 
 def check_room(out: Path, m: int, table: Path) -> None:
     """The copies may replace an earlier set, but only all of it."""
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file; choose a folder for --out.")
+    writable_start(out)
     for path in out.glob("imputed-*.csv"):
         if copy := COPY.fullmatch(path.name):
             if path.resolve() == table.resolve():
@@ -79,8 +78,7 @@ def check_room(out: Path, m: int, table: Path) -> None:
 
 def write_copies(sheets: Iterable[Sheet], out: Path) -> list[Path]:
     """None appears until all are written."""
-    nearest = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
-    with TemporaryDirectory(suffix=UNFINISHED, dir=nearest) as scratch:
+    with TemporaryDirectory(suffix=UNFINISHED, dir=writable_start(out)) as scratch:
         drafts = []
         for number, sheet in enumerate(sheets, start=1):
             drafts.append(Path(scratch, f"imputed-{number}.csv"))

@@ -17,11 +17,15 @@ from mie_replica.own.recoding import Recoding
 from mie_replica.own.tasks import Train, filler_of
 from mie_replica.run.graph import Inputs, Output, Source, Task
 
+# Keeps the filler's design matrix small, and each task within its time limit.
+ROWS_AT_ONCE = 50_000
+
 
 @dataclass(frozen=True, eq=False)
 class Predict(Task):
-    """It is never kept in a store, so its key need not cover the rows or the models."""
+    """Its output outlives no call, so its key need not cover the rows or the models."""
 
+    block: int
     _: KW_ONLY
     rows: Table
     base: Sequence[bytes]
@@ -60,8 +64,16 @@ class Model:
 
     def probabilities(self, features: Table, workers: Workers) -> Floats:
         """Each row's come from that row alone."""
-        task = Predict(rows=self.filler.fill(self.recoding.new_rows(features)), base=self.base, deciding=self.deciding)
-        return workers.compute([task], "Predict fewer rows").array(task, "probabilities").copy()
+        blocks = np.split(np.arange(len(features)), range(ROWS_AT_ONCE, len(features), ROWS_AT_ONCE))
+        tasks = [
+            Predict(number, rows=self.prepared(features.rows(block)), base=self.base, deciding=self.deciding)
+            for number, block in enumerate(blocks)
+        ]
+        inputs = workers.compute(tasks, "Predict fewer rows")
+        return np.vstack([inputs.array(task, "probabilities") for task in tasks])
+
+    def prepared(self, features: Table) -> Table:
+        return self.filler.fill(self.recoding.new_rows(features))
 
 
 def fit(table: Table, method: Method, learner: str, workers: Workers, *identity: str | int) -> Model:

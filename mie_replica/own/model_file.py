@@ -13,6 +13,7 @@ import numpy as np
 from mie_replica.data.reader import Schema
 from mie_replica.data.table import Table
 from mie_replica.errors import InputError
+from mie_replica.own.checks import writable_start
 from mie_replica.own.filling import Filler
 from mie_replica.own.model import Model
 from mie_replica.own.recoding import Coding, Recoding
@@ -27,6 +28,7 @@ ROLES = ("base", "deciding")
 
 def check_room(out: Path) -> None:
     """A model may replace only another model, and so never the table."""
+    writable_start(out.parent)
     if out.exists():
         try:
             with zipfile.ZipFile(out) as archive:
@@ -93,9 +95,10 @@ def _parsed(document: dict[str, Any], base: tuple[bytes, ...], deciding: tuple[b
     )
     typical, mean, precision = (np.array(document[part], dtype=float) for part in ("typical", "mean", "precision"))
     filler = Filler(typical, tuple(document["related"]), mean, precision.reshape(len(mean), len(mean)))
-    recoding, columns = Recoding(codings), tuple(field.column for field in schema.features)
+    model = Model(document["method"], document["learner"], Recoding(codings), filler, base, deciding, document["notes"])
     # Parts that do not fit each other fail here, on a row of gaps.
-    filler.fill(recoding.new_rows(Table(np.full((1, len(columns)), np.nan), columns)))
-    if len(recoding.classes) != len(schema.modelled[-1].levels) or not deciding:
+    columns = tuple(field.column for field in schema.features)
+    model.prepared(Table(np.full((1, len(columns)), np.nan), columns))
+    if len(model.recoding.classes) != len(schema.modelled[-1].levels) or not deciding:
         raise ValueError
-    return schema, Model(document["method"], document["learner"], recoding, filler, base, deciding, document["notes"])
+    return schema, model

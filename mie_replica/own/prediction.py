@@ -11,6 +11,7 @@ from mie_replica.data.reader import ReadOptions, read_sheet
 from mie_replica.errors import InputError, MethodError
 from mie_replica.own import model_file
 from mie_replica.own.computing import Workers
+from mie_replica.own.guards import about
 
 UNREADABLE = ("java.io.", "java.lang.ClassNotFoundException", "java.lang.ClassCastException")
 
@@ -41,4 +42,5 @@ def predict(path: Path, table: Path, options: ReadOptions, workers: Workers, out
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(["prediction", *(f"p({name})" for name in classes)])
     writer.writerows([classes[int(np.argmax(row))], *row.tolist()] for row in probabilities)
-    return [*sheet.notes, *unseen_levels(counts)]
+    empty = about(features, np.asarray(features.gaps.all(axis=0)), "Columns with no usable value in any row")
+    return [*sheet.notes, *unseen_levels(counts), *empty]

@@ -21,7 +21,8 @@ from mie_replica.run.ensembles import BASE_LEARNERS
 
 @pytest.fixture(scope="module")
 def saved(workers, tmp_path_factory):
-    reading, path = read_table(patients(), target="outcome"), tmp_path_factory.mktemp("model") / "model.mie"
+    reading = read_table(patients(), ReadOptions(missing=("-999",)), "outcome")
+    path = tmp_path_factory.mktemp("model") / "model.mie"
     model_file.save(reading.schema, fit(reading.table, METHODS["EMB_Hom"], "NB", workers), path)
     return path
 
@@ -74,6 +75,21 @@ def test_an_unseen_level_is_a_reported_gap(saved, predicted):
     lines, notes = predicted(saved, patients(4).assign(smoker="pipe"))
     assert "smoker (4)" in notes
     assert lines == predicted(saved, patients(4).assign(smoker=None))[0]
+
+
+def test_the_model_remembers_what_marks_a_gap(saved, predicted):
+    lines, notes = predicted(saved, patients(4).assign(age=-999))
+    assert "no usable value in any row: age" in notes
+    assert lines == predicted(saved, patients(4).assign(age=None))[0]
+
+
+def test_rows_are_predicted_alike_in_blocks(saved, predicted, monkeypatch):
+    def numbers():
+        return np.loadtxt(predicted(saved, patients(7))[0][1:], delimiter=",", usecols=(1, 2))
+
+    whole = numbers()
+    monkeypatch.setattr("mie_replica.own.model.ROWS_AT_ONCE", 3)
+    assert numbers() == pytest.approx(whole)
 
 
 @pytest.mark.parametrize("empty", [[0], [2, 3], [5]])

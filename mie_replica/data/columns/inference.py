@@ -43,7 +43,8 @@ def infer_schema(sheet: Sheet, options: ReadOptions, target: str | int | None) -
         if j == target_position and field.kind == "ignored":
             raise InputError(f"The target {quoted(cells.name)} is empty. Name a column that holds the classes")
         fields.append(replace(field, markers=markers))
-    return Schema(tuple(fields), None if target_position is None else sheet.names[target_position])
+    target_name = None if target_position is None else sheet.names[target_position]
+    return Schema(tuple(fields), target_name, tuple(filter(None, options.missing)))
 
 
 def _positions(sheet: Sheet, lists: Sequence[str]) -> set[int]:

@@ -22,10 +22,11 @@ class Encoded(NamedTuple):
 
 @dataclass(frozen=True)
 class Schema:
-    """`fields` has every column, in the file's order."""
+    """`fields` has every column, in the file's order. What `--missing` named is a gap in new rows too."""
 
     fields: tuple[Field, ...]
     target: str | None = None
+    missing: tuple[str, ...] = ()
 
     @property
     def features(self) -> tuple[Field, ...]:
@@ -45,7 +46,7 @@ class Schema:
             position = sheet.position(field.name)
             cells = sheet.columns[position]
             implied = GAP_MARKERS.difference(field.levels)
-            gaps = {"", *marked(cells.texts, [*implied, *field.markers, *options.missing])}
+            gaps = {"", *marked(cells.texts, [*implied, *field.markers, *self.missing, *options.missing])}
             texts = [text for text in cells.texts if text not in gaps]
             by_text = np.full(len(cells.texts), np.nan)
             if texts:
@@ -63,7 +64,7 @@ class Schema:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Schema":
         """Raises KeyError or TypeError on anything of another shape."""
-        return cls(tuple(Field.from_dict(field) for field in data["fields"]), data["target"])
+        return cls(tuple(Field.from_dict(field) for field in data["fields"]), data["target"], tuple(data["missing"]))
 
 
 def _read(

@@ -8,7 +8,7 @@ from mie_replica.data.columns import dates, numbers
 from mie_replica.data.sheet import Cells, Sheet, quoted
 from mie_replica.data.table import Floats
 
-NOT_A_VALUE = "Correct it; if it marks a gap, pass it to --missing; or name the column in --nominal or --ignore"
+NOT_A_VALUE = "Correct it; if it marks a gap, pass it to --missing; or, unless predicting, use --nominal or --ignore"
 
 
 def usual_mark(sheet: Sheet) -> str | None:
