@@ -39,23 +39,26 @@ def cpu_seconds() -> float:
     return sum(sum(process.cpu_times()[:2]) for process in everyone)
 
 
-def measure(address: str, count: int) -> None:
+def measure(address: str, count: int, keep: bool) -> None:
     from dask_overhead import Trivial  # By its module's name, so that the workers can import it.
 
     tasks, summaries = [Trivial(number) for number in range(count)], {}
+    assert len({task.key for task in tasks}) == count
     with TemporaryDirectory() as scratch, DaskExecutor(address) as executor:
         started, cpu = time.monotonic(), cpu_seconds()
         click.echo("  tasks  wall ms/task  CPU ms/task  client MB")
-        for done, _ in enumerate(execute(tasks, summaries, {}, Store(Path(scratch)), executor, Settings()), start=1):
+        for done, task in enumerate(execute(tasks, summaries, {}, Store(Path(scratch)), executor, Settings()), start=1):
+            summary = summaries[task] if keep else summaries.pop(task)
+            assert (summary.status, summary.facts) == (OK, {"number": task.number})
             if done % max(count // 10, 1) == 0:
                 wall, spent = 1000 * (time.monotonic() - started) / done, 1000 * (cpu_seconds() - cpu) / done
                 click.echo(f"{done:7} {wall:13.1f} {spent:12.1f} {psutil.Process().memory_info().rss / 1e6:10.1f}")
-    assert all(summaries[task].status == OK and summaries[task].facts["number"] == task.number for task in tasks)
 
 
 @click.command(help=__doc__)
 @click.option("--tasks", default=50_000, show_default=True)
-def main(tasks: int) -> None:
+@click.option("--keep", is_flag=True, help="Keep each task's summary, as a study does for its CSV files.")
+def main(tasks: int, keep: bool) -> None:
     with TemporaryDirectory() as scratch, ExitStack() as stack:
         announcement = Path(scratch, "scheduler.json")
         worker = ("worker", "--no-nanny", "--nthreads", "1")
@@ -67,7 +70,7 @@ def main(tasks: int) -> None:
         with Client(scheduler_file=str(announcement)) as client:
             client.wait_for_workers(2)
             address = client.scheduler.address
-        measure(address, tasks)
+        measure(address, tasks, keep)
 
 
 if __name__ == "__main__":

@@ -60,8 +60,11 @@ def series(rows: int, features: int) -> Iterator[tuple[Imputer | Learner, list[S
             if features > narrow:
                 wider = doubling(2 * narrow, features)
                 yield imputer, [Slice(2000, count, round(share * count), rate) for count in wider]
+        if 42 < features < 200:  # Wider still, the first slice would take minutes.
+            yield imputer, longer(4000, round(0.1 * features), 0.05)
     for backend in ("randomForest", "ranger"):
-        yield MissForest(trees=3, iterations=1, backend=backend), longer(1000, 2, 0.15)
+        for trees in (3, 30):  # The two tell a forest's set-up from its trees.
+            yield MissForest(trees=trees, iterations=1, backend=backend), longer(1000, 2, 0.15)
     for name in BASE_LEARNERS:
         yield LEARNERS[name], longer(500)
     for name in ("J48", "PART", "RF"):

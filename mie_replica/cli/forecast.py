@@ -2,10 +2,13 @@
 
 import csv
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
 from mie_replica.cli.printing import duration, show, show_table, size
-from mie_replica.run.forecast import Forecast, total
+from mie_replica.run.forecast import Forecast, forecast, total
+from mie_replica.studies.request import Request
 
 # No more cores shorten one task, and few clusters let a job run longer.
 OUT_OF_REACH_SECONDS = 48 * 3600
@@ -33,18 +36,25 @@ def write_forecast(tallies: Forecast) -> None:
         sheet.writerow((*key, t.tasks, t.done, f"{t.seconds / 3600:.6f}", f"{t.longest / 3600:.6f}", t.memory, t.disk))
 
 
-def obstacles(tallies: Forecast, on_ranger: Collection[str], usable_bytes: int | None) -> Iterator[str]:
+def way_round(request: Request, key: tuple[str, str], seconds: float) -> str:
+    """ranger is the faster back end on long tables only."""
+    dataset = key[0]
+    with_ranger = request.study.plan(replace(request.selection, datasets=(dataset,), ranger=(dataset,)), Path())
+    if (shorter := forecast(with_ranger, ())[key].longest) > seconds / 2:
+        return "Allow for it, or leave it out with --datasets, --methods or --learners."
+    return (
+        f"With `--ranger {dataset}` it takes about {duration(shorter)}: a departure from the paper, which is recorded "
+        "in each result and verdict."
+    )
+
+
+def obstacles(tallies: Forecast, request: Request, usable_bytes: int | None) -> Iterator[str]:
     """What to know before starting. `usable_bytes` is None where the work will run elsewhere."""
     for (dataset, method), tally in tallies.items():
         if tally.longest > OUT_OF_REACH_SECONDS:
             yield (
                 f"Out of reach: {method} on {dataset} takes about {tally.longest / 86400:,.0f} days for one task, "
-                "which no number of cores shortens. "
-            ) + (
-                f"`--ranger {dataset}` grows the forests with ranger instead: a departure from the paper, which is "
-                "recorded in each result and verdict."
-                if method == "imputing by RFI" and dataset not in on_ranger
-                else "Leave it out with --datasets, --methods or --learners."
+                f"which no number of cores shortens. {way_round(request, (dataset, method), tally.longest)}"
             )
     large = dict.fromkeys(key[0] for key, tally in tallies.items() if usable_bytes and tally.memory > usable_bytes)
     if large and usable_bytes:

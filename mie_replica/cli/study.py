@@ -83,7 +83,7 @@ def replicate(
     plan, settings = request.plan(), Settings(stock, timeout, retry_failed)
     executor = executor_for(scheduler, jobs, interface, plan.tasks)
     with claim(request.out, request.record()) as folder:
-        for obstacle in obstacles(forecast(plan, ()), request.selection.ranger, None if scheduler else usable_bytes()):
+        for obstacle in obstacles(forecast(plan, ()), request, None if scheduler else usable_bytes()):
             click.echo(obstacle, err=True)
         failed = run_plan(plan, folder, executor, settings, request.entry(shlex.join(["mie", *sys.argv[1:]])))
         report_on(request.out)
@@ -128,7 +128,7 @@ def plan(jobs: int | None, stock: bool, as_csv: bool, **choices: Any) -> None:
     )
     if record and record["runs"] and in_use(request.out):
         show("A run is in progress there, since {started}: {command}".format(**record["runs"][-1]))
-    return show(*obstacles(tallies, request.selection.ranger, usable_bytes()))
+    return show(*obstacles(tallies, request, usable_bytes()))
 
 
 @click.command()
