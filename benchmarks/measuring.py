@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from mie_replica.methods.attempt import Attempt
@@ -12,11 +13,16 @@ MEASUREMENTS = Path(__file__).parent / "measurements"
 HELD_OUT = ("statlog", "flags", "connectionist_bench", "lsvt", "oh0-mexico")
 
 
-def timed(task: Task, inputs: Inputs, attempt: Attempt) -> tuple[Output, float, int]:
-    """A task's output, its CPU seconds and the peak resident bytes. Runs in a worker."""
+def timed(
+    task: Task, inputs: Inputs, attempt: Attempt, clock: Callable[[], float] = time.thread_time
+) -> tuple[Output, float, int]:
+    """A task's output, its CPU seconds and the peak resident bytes. Runs in a worker.
+
+    The default clock leaves out other threads: Java's compiler, but also the one in which ranger grows its trees.
+    """
     Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
-    started = time.thread_time()
+    started = clock()
     output = task.run(inputs, attempt)
-    seconds = time.thread_time() - started
+    seconds = clock() - started
     peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
     return output, round(seconds, 4), int(peak) << 10

@@ -99,7 +99,7 @@ def packages() -> Iterator[dict[str, Any]]:
                 *(Fit(complete, LEARNERS[name], complete) for name in BASE_LEARNERS),
             ]
             for task in tasks:
-                _, seconds, peak = process.call(timed, task, inputs, Attempt(stock=True))
+                _, seconds, peak = process.call(timed, task, inputs, Attempt(stock=True), time.process_time)
                 if rows >= ROWS:
                     yield {"what": f"stock {task.name}", "rows": rows, "cpu_seconds": seconds, "megabytes": peak / 1e6}
 

@@ -3,7 +3,8 @@
 import io
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -20,15 +21,18 @@ from threadpoolctl import threadpool_limits
 
 from mie_replica import toolchain
 from mie_replica.data.reader import read_table
-from mie_replica.data.table import Table
+from mie_replica.data.table import Floats, Table
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.missingness import mcar_mask
 from mie_replica.own.checks import labelled_rows
 from mie_replica.own.evaluation import Design, make_plan
 from mie_replica.own.filling import Rule, design
 from mie_replica.own.methods import METHODS, Method
+from mie_replica.own.model import pooled
 from mie_replica.own.recoding import Recoding, features_of
+from mie_replica.run.doctor import examine
 from mie_replica.run.graph import Inputs, Output, Task, in_order
+from mie_replica.run.learning import Fit
 from mie_replica.run.plan import Plan
 from mie_replica.run.process import Died, Process
 from mie_replica.run.schedule import load_tables
@@ -62,56 +66,69 @@ def load(name: str) -> Table:
     return Recoding.of(table).apply(table)  # Drops the classes that the sample lacks.
 
 
+def warm_process() -> Process:
+    process = Process()
+    for package in ("mice", "Amelia", "ranger", "Weka"):
+        process.call(examine, package)
+    return process
+
+
 def compute(plan: Plan, processes: list[Process]) -> tuple[dict[str, Output], dict[Task, float]]:
     tables, outputs, seconds = load_tables(plan.tasks), {}, {}
     for task in plan.tasks:
         inputs = Inputs(tables, {need.key: outputs[need.key] for need in task.needs if isinstance(need, Task)})
+        asked = replace(task, keep_probabilities=True) if isinstance(task, Fit) else task
         for aborts in range(MOST_ABORTS + 1):
             try:
-                outputs[task.key], seconds[task], _ = processes[0].call(timed, task, inputs, Attempt(aborts=aborts))
+                measured = processes[0].call(timed, asked, inputs, Attempt(aborts=aborts), time.process_time)
+                outputs[task.key], seconds[task], _ = measured
                 break
             except Died:
                 processes.pop().close()
-                processes.append(Process())
+                processes.append(warm_process())
     return outputs, seconds
+
+
+def scores(table: Table, folds: Output, by_fold: Iterable[Floats]) -> dict[str, float]:
+    """From each fold's probabilities, which are for the classes that its training rows have."""
+    probabilities = np.zeros((len(table), len(table.classes)))
+    for fold, own in enumerate(by_fold):
+        classes = np.unique(table.labels[folds.arrays[f"train {fold}"]])
+        probabilities[np.ix_(folds.arrays[f"test {fold}"], classes)] = own
+    predicted = probabilities.argmax(axis=1)
+    return {
+        "accuracy": 100 * accuracy_score(table.labels, predicted),
+        "balanced_accuracy": 100 * balanced_accuracy_score(table.labels, predicted),
+        "brier": 100 * ((probabilities - np.eye(len(table.classes))[table.labels]) ** 2).sum(axis=1).mean(),
+    }
 
 
 def rivals(table: Table, folds: Output) -> Iterator[dict[str, Any]]:
     features = features_of(table)
-    boosting = HistGradientBoostingClassifier(
-        categorical_features=[c.nominal for c in features.columns], random_state=0
-    )
+    nominal = [column.nominal for column in features.columns]
+    boosting = HistGradientBoostingClassifier(categorical_features=nominal, random_state=0)
     forest = make_pipeline(IterativeImputer(skip_complete=True, random_state=0), RandomForestClassifier(random_state=0))
-    for name, model, x in (
-        ("HistGradientBoosting", boosting, features.values),
-        ("Iterative", forest, design(features)),
-    ):
-        predicted, started = np.empty(len(table), dtype=int), time.process_time()
-        for fold in range(Design.folds):
-            train, test = folds.arrays[f"train {fold}"], folds.arrays[f"test {fold}"]
-            with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                predicted[test] = model.fit(x[train], table.labels[train]).predict(x[test])
-        yield {
-            "method": name,
-            "learner": "scikit-learn",
-            "accuracy": 100 * accuracy_score(table.labels, predicted),
-            "balanced_accuracy": 100 * balanced_accuracy_score(table.labels, predicted),
-            "cpu_seconds": time.process_time() - started,
-        }
+    splits = [(folds.arrays[f"train {fold}"], folds.arrays[f"test {fold}"]) for fold in range(Design.folds)]
+    for name, model, x in (("Boosting", boosting, features.values), ("Iterative", forest, design(features))):
+        started = time.process_time()
+        with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            by_fold = [model.fit(x[train], table.labels[train]).predict_proba(x[test]) for train, test in splits]
+        seconds = time.process_time() - started
+        yield {"method": name, "learner": "scikit-learn", **scores(table, folds, by_fold), "cpu_seconds": seconds}
 
 
 def measure(name: str, processes: list[Process]) -> pd.DataFrame:
     table = load(name)
     plan = make_plan(name, table, Design([*METHODS.values(), *OTHER_RULES]))
     outputs, seconds = compute(plan, processes)
-    rows = [
-        {part: row.known[part] for part in ("method", "learner")}
-        | {part: outputs[row.tasks[-1].key].facts[part] for part in ("accuracy", "balanced_accuracy")}
-        | {"cpu_seconds": sum(seconds[task] for task in in_order(row.tasks) if not isinstance(task, Folds))}
-        for row in plan.rows
-        if row.sheet == "results"
-    ]
-    rows += rivals(table, next(outputs[task.key] for task in plan.tasks if isinstance(task, Folds)))
+    folds = next(outputs[task.key] for task in plan.tasks if isinstance(task, Folds))
+    rows = list(rivals(table, folds))
+    for row in (row for row in plan.rows if row.sheet == "results"):
+        deciding = (fold.models for fold, _ in row.tasks[-1].folds)
+        by_fold = (pooled([outputs[model.key].arrays["probabilities"] for model in models]) for models in deciding)
+        spent = sum(seconds[task] for task in in_order(row.tasks) if not isinstance(task, Folds))
+        names = {part: row.known[part] for part in ("method", "learner")}
+        rows.append(names | scores(table, folds, by_fold) | {"cpu_seconds": spent})
     gaps = features_of(table).gaps
     return pd.DataFrame(rows).assign(table=name, rows=len(table), features=gaps.shape[1], gaps=100 * gaps.mean())
 
@@ -123,7 +140,9 @@ def summarise(results: pd.DataFrame) -> Iterator[str]:
     natural = results["table"].isin(NATURAL)
     for title, rows in (("Natural gaps", results[natural]), ("Added gaps", results[~natural]), ("All", results)):
         yield f"{title}, mean " + grid(rows, "accuracy", "learner")
-    yield from ("All, mean " + grid(results, value, "learner") for value in ("balanced_accuracy", "cpu_seconds"))
+    yield from (
+        "All, mean " + grid(results, value, "learner") for value in ("balanced_accuracy", "brier", "cpu_seconds")
+    )
     forests = results[results["learner"].isin(["RF", "scikit-learn"])]
     yield "With RF, " + grid(forests, "accuracy", "table")
 
@@ -132,7 +151,7 @@ def summarise(results: pd.DataFrame) -> Iterator[str]:
 @click.option("--resume", is_flag=True, help="Keep the tables that are already measured.")
 def main(resume: bool) -> None:
     results = pd.read_csv(RESULTS) if resume and RESULTS.exists() else pd.DataFrame({"table": []})
-    processes = [Process()]
+    processes = [warm_process()]
     for name in (name for name in (*NATURAL, *BUNDLED) if name not in set(results["table"])):
         results = pd.concat([results, measure(name, processes).round(3)])
         results.to_csv(RESULTS, index=False)
