@@ -31,6 +31,11 @@ def stop(message: str, status: int) -> NoReturn:
     sys.exit(status)
 
 
+def resumption() -> str:
+    resumes = sys.argv[1:2] in (["replicate"], ["evaluate"], ["setup"])
+    return "Finished work is kept, and the same command resumes." if resumes else ""
+
+
 def main() -> None:
     # The cores belong to the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -50,9 +55,6 @@ def main() -> None:
         stop(f"{error}. `mie doctor` checks the toolchain.", FAILED)
     except OSError as error:
         cause = f"{error.strerror}: {error.filename}" if error.filename else str(error)
-        stop(
-            f"{cause}. Put that right or choose another folder, then run this again; finished work is kept.",
-            WRONG_INPUT,
-        )
+        stop(f"{cause}. Put that right or write elsewhere, then run this again. {resumption()}", WRONG_INPUT)
     except click.Abort:
-        stop("Interrupted. Finished work is kept; run the same command again to resume.", INTERRUPTED)
+        stop(f"Interrupted. {resumption()}", INTERRUPTED)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from mie_replica.data.columns.field import marked
 from mie_replica.data.columns.inference import infer_schema
 from mie_replica.data.columns.schema import Schema
 from mie_replica.data.formats.arff import is_arff, read_arff
@@ -42,11 +43,14 @@ class Reading:
         """What else the user should know: rows that were skipped, and names that clash."""
         clashes = [(name, count) for name, count in Counter(self.sheet.header).items() if count > 1 and name.strip()]
         told_apart = [f"{count} columns are named {quoted(name)}; later ones get a number" for name, count in clashes]
+        used = [text for field in self.schema.fields for text in field.markers]
+        unused = [mark for mark in self.schema.missing if not marked(used, [mark])]
         empty = len(self.sheet.empty_lines)
         return [
             *self.sheet.notes,
             *([f"Rows with no value at all were skipped: {empty}"] if empty else []),
             *told_apart,
+            *([f"No cell holds what --missing names: {quoted(unused)[1:-1]}"] if unused else []),
         ]
 
     def completed(self, imputed: Table) -> Sheet:

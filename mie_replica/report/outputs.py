@@ -1,5 +1,6 @@
 """Writes a report's files: the page, which needs no other file, and its tables and figures."""
 
+import re
 from base64 import b64encode
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from mie_replica.run.files import write_atomically
 
 PAGE = "report.html"
 # Only what a report may have written is ever removed; a user's own files in these folders stay.
-_OURS = ("tables/table-*.csv", "tables/table-*.tex", "figures/figure-*.svg", "figures/figure-*.pdf")
+_OURS = re.compile(r"table-([0-9]+|by-dataset-[A-Z0-9]+)\.(csv|tex)|figure-[0-9]+\.(svg|pdf)")
 
 
 def _page(report: Report, files: dict[str, bytes]) -> str:
@@ -51,8 +52,9 @@ def write_outputs(report: Report, folder: Path) -> Path:
         for path, content in files.items():
             path.parent.mkdir(exist_ok=True)
             write_atomically(path, content)
-        for stale in {path for pattern in _OURS for path in folder.glob(pattern)} - files.keys():
-            stale.unlink()
+        for stale in {*folder.glob("tables/*"), *folder.glob("figures/*")} - files.keys():
+            if _OURS.fullmatch(stale.name):
+                stale.unlink()
     except OSError as error:
         raise InputError(f"Cannot write to {folder} ({error.strerror}); copy the folder to where you can.") from error
     return folder / PAGE

@@ -19,7 +19,6 @@ from mie_replica.toolchain.lock import versions
 Line = Mapping[Any, Any]
 
 LOCK = ".lock"
-RECORD_PARTS = {"study", "protocol", "versions", "runs"}
 DEPARTURE, FINGERPRINT = "departure", "fingerprint"
 # Further columns, each in the sheets where some row has it.
 FURTHER = (DEPARTURE, "origin", "caveat", FINGERPRINT, "balanced_accuracy", "by_fold")
@@ -45,12 +44,8 @@ def conflict(record: Mapping[str, Any], other: Mapping[str, Any]) -> str | None:
 
 
 def rows_of(folder: Path, name: str) -> list[Line]:
-    """What is whole of a sheet. The rest follows from the tasks again, when its command is run."""
-    try:
-        rows: list[Line] = list(read_sheet(folder, name).to_dict("records"))
-    except InputError:
-        return []
-    return rows if (folder / f"{name}.csv").read_bytes().endswith(b"\n") else rows[:-1]
+    """There are none until a run has written the sheet."""
+    return list(read_sheet(folder, name).to_dict("records")) if (folder / f"{name}.csv").exists() else []
 
 
 def mixed_departure(rows: Iterable[Line], others: Iterable[Line]) -> str | None:
@@ -86,10 +81,18 @@ class Folder:
         write_atomically(self.path / RECORD, json.dumps(self.record, indent=1).encode() + b"\n")
 
     def update(self, name: str, rows: Sequence[Line]) -> None:
-        """Adds the rows to a sheet, in place of any with the same keys."""
+        """Adds the rows to a sheet, in place of any with the same keys. A failure never takes a number's place."""
         keys, others = SHEETS[name]
-        merged = {tuple(row[key] for key in keys): row for row in (*rows_of(self.path, name), *rows)}
-        columns = keys + others + [column for column in FURTHER if any(row.get(column) for row in merged.values())]
+        merged = {tuple(row[key] for key in keys): row for row in rows_of(self.path, name)}
+        added_by_hand = [
+            column for column in next(iter(merged.values()), ()) if column not in {*keys, *others, *FURTHER}
+        ]
+        for row in rows:
+            kept = merged.get(key := tuple(row[part] for part in keys), {})
+            if row.get("status", OK) == OK or kept.get("status", OK if kept else None) != OK:
+                merged[key] = {column: kept.get(column) for column in added_by_hand} | dict(row)
+        further = [column for column in FURTHER if any(row.get(column) for row in merged.values())]
+        columns = keys + others + further + added_by_hand
         sheet = pd.DataFrame(list(merged.values()), columns=columns).convert_dtypes()
         write_atomically(self.path / f"{name}.csv", sheet.to_csv(index=False).encode())
 
@@ -98,8 +101,8 @@ def check_folder(path: Path, wanted: Mapping[str, Any]) -> dict[str, Any] | None
     """The folder's record, or None where it is new. Refuses one that holds anything else."""
     if path.exists() and not path.is_dir():
         raise InputError(f"{path} is a file; choose a folder for --out.")
-    record = read_record(path) if (path / RECORD).exists() else {}
-    if record.keys() >= RECORD_PARTS:
+    if (path / RECORD).exists():
+        record = read_record(path)
         if difference := conflict(record, wanted):
             raise InputError(f"{path} holds results of {difference}; choose another --out.")
         return record
@@ -129,6 +132,8 @@ def claim(path: Path, wanted: dict[str, Any]) -> Iterator[Folder]:
         raise InputError(f"Another run is writing to {path}; wait for it, or choose another --out.") from None
     with lock:
         folder = Folder(path, check_folder(path, wanted) or wanted)
+        for name in SHEETS:  # A sheet that could not be added to is better refused before the work than after it.
+            rows_of(path, name)
         for draft in path.rglob(f"*{UNFINISHED}"):
             draft.unlink()
         yield folder

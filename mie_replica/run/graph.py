@@ -89,7 +89,8 @@ class Node:
 
     def parts(self) -> tuple[object, ...]:
         """The positional fields. Keyword-only ones are hints that decide no result."""
-        return tuple(getattr(self, name) for name in self.__match_args__)
+        names: tuple[str, ...] = self.__match_args__
+        return tuple(getattr(self, name) for name in names)
 
     @cached_property
     def key(self) -> str:

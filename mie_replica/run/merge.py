@@ -1,16 +1,16 @@
 """Gathers result folders into one. Everything is checked before anything is written, and the sources never change."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from mie_replica.errors import InputError
-from mie_replica.run.folder import FINGERPRINT, METHOD_SHEETS, RECORD_PARTS, Line, claim, mixed_departure, rows_of
+from mie_replica.run.folder import FINGERPRINT, METHOD_SHEETS, Line, claim, conflict, mixed_departure
 from mie_replica.run.graph import OK, Output
-from mie_replica.run.results import SHEETS, read_record
+from mie_replica.run.results import SHEETS, read_record, read_sheet, same_number
 from mie_replica.run.store import Store
 
 
@@ -18,26 +18,20 @@ def refusal(first: Path, second: Path, cause: str) -> InputError:
     return InputError(f"Cannot merge {first} with {second}: {cause}. Leave one out, or run its part again.")
 
 
-def settings(record: Mapping[str, Any]) -> dict[str, str]:
-    return {"study": record["study"], "protocol": record["protocol"], **record["versions"]}
-
-
 def agreeing_records(folders: Sequence[Path]) -> dict[Path, dict[str, Any]]:
     records = {folder: read_record(folder) for folder in folders}
     for folder, record in records.items():
-        if not record.keys() >= RECORD_PARTS:
-            raise InputError(f"{folder} holds something other than our results; name one that `mie replicate` wrote.")
-        ours, theirs = settings(records[folders[0]]), settings(record)
-        for name in ours | theirs:
-            if ours.get(name) != theirs.get(name):
-                raise refusal(folders[0], folder, f"their {name} differs ({ours.get(name)}, {theirs.get(name)})")
+        if difference := conflict(record, records[folders[0]]):
+            raise refusal(folders[0], folder, f"the second has {difference}")
+        if not all("selection" in run for run in record["runs"]):
+            raise InputError(f"{folder} was not written by `mie replicate`, so it cannot be merged.")
     return records
 
 
 def merged_rows(folders: Sequence[Path], name: str) -> list[Line]:
     """A number takes a failure's place. Two numbers for one row have to be equal."""
     keys, others = SHEETS[name]
-    sheets = {folder: rows_of(folder, name) for folder in folders}
+    sheets = {folder: read_sheet(folder, name).to_dict("records") for folder in folders}
     chosen: dict[tuple[Any, ...], tuple[Path, Line]] = {}
     for position, (folder, rows) in enumerate(sheets.items()):
         for earlier in folders[:position] if name in METHOD_SHEETS else ():
@@ -53,7 +47,7 @@ def merged_rows(folders: Sequence[Path], name: str) -> list[Line]:
                     first, second = kept[column], row[column]
                     if pd.isna(first):  # A row of gaps or sizes has no status. Where its task failed, it is empty.
                         chosen[key] = folder, row
-                    elif column != "seconds" and first != second and not pd.isna(second):
+                    elif column != "seconds" and not pd.isna(second) and not same_number(first, second):
                         where = ", ".join(f"{part} {row[part]}" for part in keys)
                         raise refusal(earlier, folder, f"their {column} differs for {where} ({first}, {second})")
     return [row for _, row in chosen.values()]
@@ -80,8 +74,6 @@ def task_holders(stores: Sequence[Store]) -> dict[str, tuple[Store, Output]]:
 
 
 def moved(run: dict[str, Any], source: Path, out: Path) -> dict[str, Any]:
-    if "started_in" not in run:
-        return run
     return run | {"started_in": os.path.relpath((source / run["started_in"]).resolve(), out.resolve())}
 
 

@@ -1,6 +1,7 @@
 """What an output folder says about its runs: all that a report needs, and nothing that needs R or Java."""
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,7 @@ from typing import Any
 import pandas as pd
 
 from mie_replica.errors import InputError
-from mie_replica.run.graph import OK
-
-__all__ = ["CELL", "FORMAT", "OK", "RECORD", "SHEETS", "Results", "read_record", "read_results", "read_sheet"]
+from mie_replica.run.graph import OK as OK
 
 FORMAT = 1
 RECORD = "record.json"
@@ -39,26 +38,53 @@ class Results:
 def read_record(folder: Path) -> dict[str, Any]:
     try:
         record: dict[str, Any] = json.loads((folder / RECORD).read_bytes())
-        version = int(record["format"])
+        later = int(record["format"]) > FORMAT
+        if not later and not record.keys() >= {"study", "protocol", "versions", "runs"}:
+            raise KeyError
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{folder} has no readable {RECORD}; name a folder that `mie replicate` wrote.") from error
-    if version > FORMAT:
-        raise InputError(f"{folder} was written by a later mie-replica (format {version}); upgrade to open it.")
+        raise InputError(f"{folder} has no {RECORD} of ours; name a folder that `mie replicate` wrote.") from error
+    if later:
+        raise InputError(
+            f"{folder} was written by a later mie-replica (format {record['format']}); upgrade to open it."
+        )
     return record
+
+
+def _parsed(path: Path, keys: list[str], others: list[str]) -> pd.DataFrame:
+    # Text stays as it is spelt: a table may be named "NA" or "007".
+    numbers = [column for column in keys + others if column not in TEXT]
+    sheet = pd.read_csv(
+        path, dtype=dict.fromkeys(TEXT, str), keep_default_na=False, na_values={n: [""] for n in numbers}
+    )
+    if absent := [column for column in keys + others if column not in sheet]:
+        raise ValueError(f"it has no column {absent[0]}")
+    sheet = sheet[sheet["dataset"] != ""].reset_index(drop=True)
+    sheet[numbers] = sheet[numbers].apply(pd.to_numeric)
+    if sheet[[*keys, *{"seconds"} & set(others)]].isna().any(axis=None):
+        raise ValueError("a row is cut short")
+    if sheet.duplicated(keys).any():
+        raise ValueError(f"two rows are for {', '.join(map(str, sheet[keys][sheet.duplicated(keys)].iloc[0]))}")
+    return sheet.astype({key: int for key in keys if key in numbers})
 
 
 def read_sheet(folder: Path, name: str) -> pd.DataFrame:
     path = folder / f"{name}.csv"
-    keys, others = SHEETS[name]
     try:
-        # Text stays as it is spelt: a table may be named "NA" or "007".
-        numbers = {column: [""] for column in keys + others if column not in TEXT}
-        sheet = pd.read_csv(path, dtype=dict.fromkeys(TEXT, str), keep_default_na=False, na_values=numbers)
+        return _parsed(path, *SHEETS[name])
+    except FileNotFoundError as error:
+        raise InputError(f"{folder} has no {path.name} yet; run the command in its {RECORD} to the end.") from error
     except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {path} ({error}); run the command that wrote the folder again.") from error
-    if absent := [column for column in keys + others if column not in sheet]:
-        raise InputError(f"{path} has no column {absent[0]}; run the command that wrote the folder again.")
-    return sheet
+        raise InputError(
+            f"Cannot read {path}: {error}. Undo any edit; or move it away and run the commands in {RECORD} again, "
+            "which writes it from the stored tasks."
+        ) from error
+
+
+def same_number(first: Any, second: Any) -> bool:
+    """A spreadsheet keeps about ten digits."""
+    return bool(
+        first == second or (isinstance(first, float) and math.isclose(first, second, rel_tol=1e-8, abs_tol=1e-9))
+    )
 
 
 def read_results(folder: Path) -> Results:

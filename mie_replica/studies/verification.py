@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from mie_replica.errors import InputError
-from mie_replica.run.folder import check_same_tables, conflict, new_record
+from mie_replica.run.folder import check_same_tables, conflict, new_record, rows_of
 from mie_replica.run.graph import OK, Output, Task
 from mie_replica.run.plan import Plan, Row
-from mie_replica.run.results import SHEETS, read_record, read_sheet
+from mie_replica.run.results import SHEETS, read_record, same_number
 from mie_replica.run.schedule import Executor, finished
 from mie_replica.run.store import Store
 from mie_replica.run.verify import Difference, recompute, sample
@@ -38,7 +38,10 @@ def explain(difference: Difference, row: Row) -> str:
     )
 
 
-def recorded_plan(folder: Path, record: dict[str, Any], stock: bool, data_dir: Path | None) -> Plan:
+def stored_work(
+    folder: Path, record: dict[str, Any], stock: bool, data_dir: Path | None
+) -> tuple[Plan, dict[Task, Output]]:
+    """The plan of the folder's stock or tuned runs, and those of its tasks that succeeded."""
     rows: dict[tuple[str, str], Row] = {}
     for run in (run for run in record["runs"] if run["stock"] == stock):
         selection = Selection(**run["selection"])
@@ -48,7 +51,7 @@ def recorded_plan(folder: Path, record: dict[str, Any], stock: bool, data_dir: P
         rows |= {(row.sheet, describe(row)): row for row in plan.rows}
     plan = Plan(list(rows.values()))
     check_same_tables(plan, folder)
-    return plan
+    return plan, finished(list(plan.tasks), Store.inside(folder, stock), retry_failed=True)
 
 
 def stored_scores(plan: Plan, summaries: dict[Task, Output]) -> dict[str, float]:
@@ -64,18 +67,20 @@ def verify(folder: Path, size: int | None, seed: int, data_dir: Path | None, exe
     if difference := conflict(record, new_record(record["study"], record["protocol"])):
         raise InputError(f"{folder} was computed with {difference}; verify it with the release that wrote it.")
     stock = all(run["stock"] for run in record["runs"])
-    plan, store = recorded_plan(folder, record, stock, data_dir), Store.inside(folder, stock)
-    summaries = finished(list(plan.tasks), store, retry_failed=True)
+    (plan, summaries), store = stored_work(folder, record, stock, data_dir), Store.inside(folder, stock)
     whole = [task for task in summaries if all(need in summaries for need in task.needs if isinstance(need, Task))]
     if not whole:
         raise InputError(f"{folder} holds no finished task of this release; run its `mie replicate` command first.")
     chosen = whole if size is None else sample(whole, size, seed)
     with executor:
         findings = [explain(each, plan.tasks[each.task]) for each in recompute(chosen, summaries, store, executor)]
-    scores, compared = stored_scores(plan, summaries), 0
-    for line in read_sheet(folder, "results").to_dict("records") if (folder / "results.csv").exists() else []:
-        name = describe(Row("results", line, ()))  # type: ignore[arg-type]
-        compared += name in scores
-        if name in scores and (line["accuracy"], line["status"]) != (scores[name], OK):
+    lines = {describe(Row("results", line, ())): line for line in rows_of(folder, "results")}
+    # A row that only a `--stock` run has asked for rests on that run's own tasks.
+    scores = stored_scores(*stored_work(folder, record, True, data_dir)) | stored_scores(plan, summaries)
+    for name, line in lines.items():
+        if name not in scores:
+            if line["status"] == OK:
+                findings.append(f"Unsupported result. results.csv ({name}) has no finished task behind it.")
+        elif line["status"] != OK or not same_number(line["accuracy"], scores[name]):
             findings.append(f"Changed result. results.csv ({name}) says {line['accuracy']}; its task, {scores[name]}.")
-    return Verification(len(chosen), len(summaries), compared, findings)
+    return Verification(len(chosen), len(summaries), len(lines), findings)

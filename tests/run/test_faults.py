@@ -79,13 +79,45 @@ def test_a_full_disk_is_named_and_the_run_resumes(undisturbed, tmp_path, quickly
 def test_truncated_files_are_made_again_and_no_others(undisturbed, copy, quickly):
     reference, selection = undisturbed
     before, cut = stamps(copy), sorted(task_files(copy))[::40]
-    for path in (*map(task_files(copy).get, cut), copy / "results.csv"):
+    for path in map(task_files(copy).get, cut):
         os.truncate(path, path.stat().st_size // 2)
-    os.truncate(copy / "imputations.csv", 10)
     assert f"{len(before) - len(cut)} done" in quickly("plan", *selection, "--out", copy)
     quickly("replicate", *selection, "--out", copy, "--jobs", 1)
     assert substance(copy) == substance(reference)
     assert sorted(key for key, stamp in stamps(copy).items() if stamp != before[key]) == cut
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text.rpartition(",ok")[0],
+        lambda text: text.replace(",", ";"),
+        lambda text: text + text.splitlines()[-1],
+        lambda text: text.replace(",ok,", "n.a.,ok,", 1),
+    ],
+)
+def test_a_damaged_sheet_is_named_and_left_alone(undisturbed, copy, quickly, tmp_path, damage):
+    reference, selection = undisturbed
+    sheet = copy / "results.csv"
+    sheet.write_text(damaged := damage(sheet.read_text()))
+    for command in (
+        ("replicate", *selection, "--out", copy),
+        ("report", copy),
+        ("merge", copy, "--out", tmp_path / "m"),
+    ):
+        assert f"Cannot read {sheet}" in quickly(*command, status=2)
+    assert sheet.read_text() == damaged
+    sheet.unlink()
+    quickly("replicate", *selection, "--out", copy)
+    assert substance(copy) == substance(reference)
+
+
+def test_a_sheet_keeps_a_users_column_and_sheds_blank_rows(undisturbed, copy, quickly):
+    sheet = copy / "results.csv"
+    header, *lines = sheet.read_text().splitlines()
+    sheet.write_text("\n".join([f"{header},remark", *(f"{line},seen" for line in lines), ",,,,,,,,"]))
+    quickly("replicate", *undisturbed[1], "--out", copy)
+    assert sheet.read_text().splitlines()[1:] == [f"{line},seen" for line in lines]
 
 
 def test_a_time_out_is_recorded_and_stays_until_it_is_retried(undisturbed, copy, quickly):
@@ -94,8 +126,10 @@ def test_a_time_out_is_recorded_and_stays_until_it_is_retried(undisturbed, copy,
     next(path for path, name in named.items() if name == "Score").unlink()
     command = ("replicate", *selection, "--out", copy, "--jobs", 1)
     assert "1 results failed" in quickly(*command, "--timeout", 0.001, status=1)
-    assert ",,Score failed: timed out" in (copy / "results.csv").read_text()
+    assert "timed out" not in (copy / "results.csv").read_text(), "a failure took a number's place"
+    (copy / "results.csv").unlink()
     quickly(*command, status=1)
+    assert ",,Score failed: timed out" in (copy / "results.csv").read_text()
     assert "of which 1 failed" in quickly("plan", *selection, "--out", copy)
     quickly(*command, "--retry-failed")
     assert substance(copy) == substance(reference)

@@ -64,13 +64,13 @@ def test_a_run_that_was_killed_gives_its_whole_tasks(undisturbed, copy, tmp_path
     assert len(task_files(tmp_path / "out")) == len(task_files(undisturbed[0])) - 1
 
 
-@pytest.mark.parametrize("name", ["study", "protocol", "mice", "mie-replica"])
+@pytest.mark.parametrize("name", ["study", "protocol", "mice", "Weka"])
 def test_other_settings_or_toolchains_are_refused_by_name(undisturbed, copy, tmp_path, quickly, name):
     record = json.loads((copy / "record.json").read_text())
     (record if name in record else record["versions"])[name] = "other"
     (copy / "record.json").write_text(json.dumps(record))
     line = quickly("merge", undisturbed[0], copy, "--out", tmp_path / "out", status=2)
-    assert f"their {name} differs" in line and str(copy) in line and not (tmp_path / "out").exists()
+    assert f"has {name} " in line and str(copy) in line and not (tmp_path / "out").exists()
 
 
 def test_folders_that_disagree_are_refused_and_nothing_changes(undisturbed, copy, tmp_path, quickly):

@@ -161,3 +161,18 @@ def test_different_tasks_have_different_keys_and_a_wider_plan_keeps_them():
     keys = {task.key for task in tasks}
     assert len(keys) == len(tasks)
     assert keys > {task.key for task in plan().tasks}
+
+
+def test_verify_notices_a_score_without_a_task(copy_of_run):
+    with (copy_of_run / "results.csv").open("a") as sheet:
+        sheet.write("flags,0,1,complete,NB,85.71,ok,0.1\n")
+    assert (
+        "Unsupported result. results.csv (dataset flags" in mie("verify", copy_of_run, "--sample", 1, status=1).stdout
+    )
+
+
+def test_a_report_spares_a_users_edited_table(copy_of_run):
+    mine = copy_of_run / "tables" / "table-02-edited.tex"
+    mine.write_text("mine")
+    mie("report", copy_of_run)
+    assert mine.read_text() == "mine"

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from mie_replica.data.columns import dates
-from mie_replica.data.columns.numbers import Notation
+from mie_replica.data.columns.numbers import Notation, parse
 from mie_replica.data.sheet import quoted
 from mie_replica.data.table import Column
 
 Kind = Literal["numeric", "nominal", "date", "ignored"]
 
 WHOLE_WITH_A_POINT = re.compile(r"(-?[0-9]+)[.,]00?")
+PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]*)(\.[0-9]*)?([eE][+-]?[0-9]+)?")
 GAP_MARKERS = frozenset({"NA", "NaN", "nan", "N/A", "n/a", "#N/A", "<NA>", "NaT", "NULL", "null", "?"})
 
 
@@ -43,7 +44,7 @@ class Field:
         if self.kind == "nominal":
             parts.append(f"{len(self.levels)} level{'s' * (len(self.levels) != 1)}: {quoted(list(self.levels))[1:-1]}")
         if self.kind == "numeric":
-            parts.append("whole numbers" if self.notation.precision == ".0f" else "")
+            parts.append("whole numbers" if self.notation.whole else "")
             parts.append("decimal comma" if self.notation.decimal == "," else "")
             parts.append(f"thousands parted by {self.notation.grouping!r}" if self.notation.grouping else "")
             parts.append(f"in {unit}" if (unit := (self.notation.prefix + self.notation.suffix).strip()) else "")
@@ -68,6 +69,11 @@ def level_key(text: str) -> str:
 
 
 def marked(texts: Collection[str], markers: Collection[str]) -> list[str]:
-    """Those of the texts that are one of the markers."""
-    keys = set(map(level_key, markers))
-    return [text for text in texts if level_key(text) in keys]
+    """Those of the texts that are one of the markers. A marker such as -999 is also -999.000 and -9.99e2."""
+    keys, values = set(map(level_key, markers)), set(map(_value, markers)) - {None}
+    return [text for text in texts if level_key(text) in keys or (values and _value(text) in values)]
+
+
+def _value(text: str) -> float | None:
+    # Inf and -Inf are two markers, and 099 is a code.
+    return parse(text, ".") if PLAIN_NUMBER.fullmatch(text) else None

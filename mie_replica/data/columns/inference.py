@@ -115,7 +115,8 @@ def _numbering(sheet: Sheet, cells: Cells, texts: Sequence[str]) -> str | None:
     """In a file sorted by class, a row number would predict it perfectly."""
     if len(texts) != len(sheet) or len(texts) <= FEW or len(sheet.names) < 3:
         return None
-    if any(all(level_key(text) == str(count) for count, text in enumerate(texts, start)) for start in (0, 1)):
+    first = level_key(texts[0])
+    if first.isdecimal() and all(level_key(text) == str(count) for count, text in enumerate(texts, int(first))):
         return "row numbers"
     named_so = IDENTIFIER_NAME.search(cells.name)
     return "an identifier" if named_so and all(level_key(text).isdigit() for text in texts) else None
@@ -134,7 +135,14 @@ def _category(cells: Cells, texts: Sequence[str], chosen: bool) -> Field:
             "Group its values, or name it in --ignore"
         )
     levels.sort(key=_natural_order)
-    return Field(cells.name, "nominal", levels=tuple(levels), reason=_lookalikes(levels))
+    return Field(cells.name, "nominal", levels=tuple(levels), reason=_stray_mark(levels) or _lookalikes(levels))
+
+
+def _stray_mark(levels: Sequence[str]) -> str:
+    words = [level for level in levels if not numbers.is_number(level)]
+    if len(words) == 1 and len(levels) > 2 and not words[0].isalnum():
+        return f"numbers but for {quoted(words[0])}, which --missing would make a gap"
+    return ""
 
 
 def _lookalikes(levels: Sequence[str]) -> str:

@@ -14,15 +14,17 @@ INFINITY = re.compile(r"[+−-]?(inf|infinity|∞)", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Notation:
-    """How one column spells its numbers. `precision` ends a Python format: `.0f` is whole numbers."""
+    """How one column spells its numbers. `precision` ends a Python format. `whole` numbers may be spelt 2.0."""
 
     decimal: str = "."
     grouping: str = ""
     precision: str = ".0f"
     prefix: str = ""
     suffix: str = ""
+    whole: bool = False
 
     def spell(self, value: float) -> str:
+        value = round(value) if self.whole else value
         digits = format(abs(value), "," + self.precision)
         sign = "-" if value < 0 and digits.strip("0.") else ""
         return sign + self.prefix + digits.translate({ord("."): self.decimal, ord(","): self.grouping}) + self.suffix
@@ -72,13 +74,14 @@ def units(texts: Collection[str]) -> dict[str, str]:
 def notation_of(texts: Collection[str], decimal: str) -> Notation:
     """As many decimals as the most precise text; in scientific notation, as many significant digits."""
     first = {"grouping": "", "prefix": "", "suffix": ""}
-    decimals, digits, scientific = 0, 1, False
+    decimals, digits, scientific, fractional = 0, 1, False, False
     for match in filter(None, (_match(text, decimal) for text in texts)):
         fraction = match["fraction"] or ""
+        fractional = fractional or bool(fraction.strip("0"))
         decimals = max(decimals, len(fraction))
         digits = max(digits, len((match["whole"] + fraction).lstrip("0")))
         scientific = scientific or bool(match["exponent"])
         if match["grouping"] or match["prefix"] or match["suffix"]:
             first = {part: found or match[part] or "" for part, found in first.items()}
     precision = f".{min(digits, 17)}g" if scientific or decimals > MOST_DECIMALS else f".{decimals}f"
-    return Notation(decimal, precision=precision, **first)
+    return Notation(decimal, precision=precision, whole=not (fractional or scientific), **first)

@@ -32,12 +32,14 @@ def sheet_from(rows: Sequence[Row]) -> Sheet:
     if not body:
         raise InputError("The table is empty. It needs a row of column names, and rows below it")
     start, stop = _header_position(body[:SAMPLE_ROWS]), len(body)
-    while stop > start + 2 and _is_footer(body[stop - 1], body[stop - 2], body[start]):
+    while stop > start + 2 and _is_footer(body[stop - 1], body[stop - 2], body[start], body[start + 1]):
         stop -= 1
     header, data = body[start].cells, body[start + 1 : stop]
     notes = [f"Row {row.line} is not part of the table: {row.text}" for row in (*body[:start], *body[stop:])]
     end = body[stop - 1].line if body[stop:] else rows[-1].line + 1
     below = (row for row in rows if body[start].line < row.line < end and len(row.cells) >= len(body[start].filled))
+    if len(header) == 1:  # There a gap is a blank line.
+        below = (row for row in rows if body[start].line < row.line < body[stop - 1].line)
     empty_lines = tuple(row.line for row in below if not any(map(str.strip, row.cells)))
     if len(header) > 1 and (repeats := [row.line for row in data if row.cells == header]):
         notes.append(f"The header is repeated, and skipped, in rows {quoted(repeats)}")
@@ -71,13 +73,13 @@ def _is_set_off(row: Row, following: Row) -> bool:
     return row.cells[0].startswith("#") or (apart and bool(row.cells[0].strip()))
 
 
-def _is_footer(row: Row, previous: Row, header: Row) -> bool:
+def _is_footer(row: Row, previous: Row, header: Row, first_case: Row) -> bool:
     first = row.cells[row.filled[0]].strip()
     if len(header.filled) == 1 or row.filled[0] > header.filled[0]:
         return False
     if first.casefold() in TOTALS:
         return all(is_number(row.cells[j].strip()) for j in row.filled[1:])
-    is_remark = " " in first and len(header.filled) > 3
+    is_remark = " " in first and len(header.filled) > 3 and " " not in first_case.cells[0].strip()
     stands_apart = row.line > previous.line + 1 or len(row.cells) == 1 or is_remark
     return len(row.filled) == 1 and stands_apart and not is_number(first) and first != previous.cells[0].strip()
 

@@ -9,7 +9,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table as Grid
 from rich.text import Text
 
-from mie_replica.analysis.gains import REFERENCE, compare
+from mie_replica.analysis.gains import KEYS, REFERENCE, compare
 from mie_replica.analysis.ranks import ALPHA
 from mie_replica.analysis.samples import counted
 from mie_replica.errors import InputError
@@ -125,10 +125,20 @@ def for_terminal(answers: Sequence[Bullets], scores: pd.DataFrame) -> Group:
     return Group(*parts)
 
 
+def unused_repeats(done: pd.DataFrame) -> list[str]:
+    counts = done.groupby(KEYS)["repeat"].nunique()
+    if not (counts.groupby("scenario").nunique() > 1).any():
+        return []
+    fewest = named(dict(zip(KEYS, counts.sort_values().index[0], strict=True)))
+    return [f"Only the repeats that every score has are used, and {fewest} has {counts.min()} of {counts.max()}."]
+
+
 def build(results: Results) -> Report:
     table = results.record["runs"][-1]["table"]
     if len(results.datasets) > 1:
         raise InputError("The folder holds evaluations of several tables; report on each one's own folder.")
+    if "by_fold" not in results.results and (results.results["status"] == OK).any():
+        raise InputError("results.csv has lost its column by_fold; run the same `mie evaluate` again.")
     done = results.results[results.results["status"] == OK]
     compared = {ACCURACY: compare(done, False), BALANCED: compare(done, True)}
     compared = {measure: scores for measure, scores in compared.items() if len(scores)}
@@ -153,7 +163,7 @@ def build(results: Results) -> Report:
             provenance.failures_section(results),
             provenance.provenance_section(results),
         ],
-        warnings=provenance.warnings(results),
+        warnings=[*provenance.warnings(results), *unused_repeats(done)],
         sheets={"scores.csv": pd.concat(sheets)} if sheets else {},
         closing=for_terminal(answers, compared[ACCURACY]) if compared else "",
     )

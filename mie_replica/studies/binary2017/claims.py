@@ -27,11 +27,11 @@ def _statements(seen: Evidence) -> dict[str, Parts]:
             "The error falls": lambda: beside(seen.effect(["LR"], "MIEM", ABOVE_30), "over 36%"),
             "On most tables": lambda: beside(seen.improves_most_tables("LR", "MIEM", ABOVE_30), "92.9%"),
         },
-        "For LR, MILR is best from 5 to 20%; above 30% HD helps, and MF brings no significant gain.": {
+        "For LR, MILR is best from 5 to 20%; above 30% HD helps, and on most tables MF brings no significant gain.": {
             "MILR is best from 5 to 20%": partial(seen.lead, ["LR"], ["MILR"], UP_TO_20),
             "MILR improves most tables at 30%": lambda: beside(seen.improves_most_tables("LR", "MILR", [30]), "85.7%"),
             "HD helps above 30%": partial(seen.effect, ["LR"], "HD", ABOVE_30),
-            "MF brings no significant gain": partial(seen.significance, "LR", "MF", ABOVE_30, found=False),
+            "MF mostly brings no significant gain": partial(seen.significance, "LR", "MF", ABOVE_30, found=False),
         },
         "MILR's gain falls as the rate grows, for every learner.": {
             learner: partial(seen.trend, [learner], "MILR", rises=False) for learner in LEARNERS
@@ -58,7 +58,8 @@ def _statements(seen: Evidence) -> dict[str, Parts]:
         "HD harms SVM and NB above 30%.": {
             learner: partial(seen.effect, [learner], "HD", ABOVE_30, helps=False) for learner in ("SVM", "NB")
         },
-        "Some imputer significantly helps every table, for LR above 30% and TAN above 20%; not so for NB and SVM.": {
+        "Some imputer significantly helps every table, for LR above 30% and TAN above 20%; "
+        "for NB and SVM, some table gains from none.": {
             "LR": partial(seen.every_table_improved, "LR", ABOVE_30),
             "TAN": partial(seen.every_table_improved, "TAN", ABOVE_20),
             **{
