@@ -139,4 +139,7 @@ def merge(folders: tuple[Path, ...], out: Path) -> None:
     from mie_replica.run.merge import merge
 
     click.echo(f"Copied {merge(folders, out):,} tasks to {out}.", err=True)
+    for folder in folders:
+        if not (folder / "results.csv").exists():
+            click.echo(f"{folder} has no results.csv, so it gave no rows; run its command with --out {out}.", err=True)
     report_on(out)

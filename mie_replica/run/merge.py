@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 
 from mie_replica.errors import InputError
-from mie_replica.run.folder import FINGERPRINT, METHOD_SHEETS, Line, claim, conflict, mixed_departure
+from mie_replica.run.folder import FINGERPRINT, METHOD_SHEETS, Line, claim, conflict, mixed_departure, rows_of
 from mie_replica.run.graph import OK, Output
-from mie_replica.run.results import SHEETS, read_record, read_sheet, same_number
+from mie_replica.run.results import SHEETS, read_record, same_number
 from mie_replica.run.store import Store
 
 
@@ -31,7 +31,7 @@ def agreeing_records(folders: Sequence[Path]) -> dict[Path, dict[str, Any]]:
 def merged_rows(folders: Sequence[Path], name: str) -> list[Line]:
     """A number takes a failure's place. Two numbers for one row have to be equal."""
     keys, others = SHEETS[name]
-    sheets = {folder: read_sheet(folder, name).to_dict("records") for folder in folders}
+    sheets = {folder: rows_of(folder, name) for folder in folders}
     chosen: dict[tuple[Any, ...], tuple[Path, Line]] = {}
     for position, (folder, rows) in enumerate(sheets.items()):
         for earlier in folders[:position] if name in METHOD_SHEETS else ():
