@@ -1,7 +1,9 @@
 """The executor that brings its own Dask cluster: a scheduler in this process, and one Slurm job for each worker."""
 
 import math
+import shlex
 import shutil
+import sys
 from collections.abc import Collection
 from contextlib import ExitStack
 from typing import Any
@@ -50,6 +52,8 @@ class SlurmExecutor(DaskExecutor):
             memory=f"{gibibytes}GiB",
             walltime=f"{hours}:00:00",
             nanny=False,
+            # A Dask worker can hang when it is signalled while closing. As the job's own process, Slurm then kills it.
+            python=f"exec {shlex.quote(sys.executable)}",
             interface=self.interface,
             # Certificates made for this run alone, as others can log in to the same machines.
             security=True,
