@@ -46,8 +46,9 @@ def pooled(probabilities: Sequence[Floats]) -> Floats:
     """The models' mean; or their shares of the votes, where the mean would overturn the paper's majority vote."""
     mean = np.mean(probabilities, axis=0)
     votes = np.mean([np.eye(mean.shape[1])[each.argmax(axis=1)] for each in probabilities], axis=0)
-    weights: Floats = np.where(np.equal(likeliest(mean), likeliest(votes))[:, None], mean, votes)
-    return weights / weights.sum(axis=1, keepdims=True)
+    overturned = likeliest(mean) != likeliest(votes)
+    mean[overturned] = votes[overturned]
+    return np.asarray(mean / mean.sum(axis=1, keepdims=True))
 
 
 @dataclass(frozen=True, eq=False)

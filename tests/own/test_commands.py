@@ -16,6 +16,7 @@ from mie_replica.own import imputation, model_file
 from mie_replica.own.checks import labelled_rows
 from mie_replica.own.evaluation import Design, Evaluation
 from mie_replica.own.methods import METHODS
+from mie_replica.report import write_report
 
 QUICK = Design([METHODS["SI"]], ["NB"])
 
@@ -41,6 +42,18 @@ def test_the_worked_example_evaluates(example):
     assert (scores["low"] > scores["majority"]).all()
     assert "The pattern of gaps" in (out / "report.html").read_text()
     assert "nothing to verify" in refusal("verify", out)
+
+
+@pytest.mark.parametrize("failing", [["SI"], ["SI", "EMB_Hom", "EMB_SE"]])
+def test_a_failure_is_reported_and_never_compared(failing, example, tmp_path):
+    out = shutil.copytree(example[0] / "evaluation", tmp_path / "out")
+    results = pd.read_csv(out / "results.csv")
+    results.loc[results["method"].isin(failing), ["accuracy", "by_fold", "status"]] = [np.nan, np.nan, "NB timed out"]
+    results.to_csv(out / "results.csv", index=False)
+    write_report(out)
+    page = (out / "report.html").read_text()
+    assert "NB timed out" in page
+    assert ("Nothing is compared" if failing == ["SI"] else "There is no score") in page
 
 
 def test_the_worked_example_imputes_and_predicts(example):

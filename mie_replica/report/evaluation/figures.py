@@ -1,6 +1,5 @@
 """The scores with their intervals, and the pattern of gaps."""
 
-import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,10 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure as Drawing
+from matplotlib.font_manager import findfont, get_font
 
-from mie_replica.report.figures import BLUE, INK, ORANGE, WIDTH, panels, style
+from mie_replica.report.figures import BLUE, INK, ORANGE, WIDTH, style
 
 MOST_COLUMNS = 30
+LONGEST_LABEL = 24
 
 
 def intervals(compared: Mapping[str, pd.DataFrame]) -> Drawing:
@@ -19,8 +20,8 @@ def intervals(compared: Mapping[str, pd.DataFrame]) -> Drawing:
     first = next(iter(compared.values()))
     methods, learners = list(first["method"].unique()), list(first["learner"].unique())
     with style():
-        drawing, grid = panels(len(compared), len(learners), 0.6 + 0.2 * len(methods))
-        drawing.subplots_adjust(top=1 - 0.3 / drawing.get_figheight(), left=0.09, hspace=0.55, wspace=0.12)
+        drawing = Drawing(figsize=(WIDTH, len(compared) * (1 + 0.2 * len(methods))), layout="constrained")
+        grid = drawing.subplots(len(compared), len(learners), squeeze=False)
         for row, (measure, scores) in zip(grid, compared.items(), strict=True):
             for axes, learner in zip(row, learners, strict=True):
                 own = scores[scores["learner"] == learner]
@@ -36,9 +37,17 @@ def intervals(compared: Mapping[str, pd.DataFrame]) -> Drawing:
     return drawing
 
 
+def label(name: str, position: int) -> str:
+    """The figure's font lacks some scripts, which only the page's own text can show."""
+    if not set(map(ord, name)) <= get_font(findfont("DejaVu Sans")).get_charmap().keys():
+        return f"column {position}"
+    return name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…"
+
+
 def gap_patterns(table: Mapping[str, Any]) -> Drawing:
     """A line for each of the commonest combinations of gaps, over the columns that have most."""
     names, counts, rows = list(table["gaps"]), np.array(list(table["gaps"].values())), sum(table["classes"].values())
+    in_file = [name for name, *_ in table["columns"]]
     shown = [j for j in np.argsort(-counts, kind="stable")[:MOST_COLUMNS] if counts[j]]
     missing = np.array([np.isin(shown, columns) for _, columns in table["patterns"]])
     with style():
@@ -49,7 +58,7 @@ def gap_patterns(table: Mapping[str, Any]) -> Drawing:
         shares.set_ylabel("Missing (%)")
         patterns.grid(visible=False)
         patterns.pcolormesh(missing, cmap=ListedColormap(["#e3e6ea", BLUE]), vmin=0, vmax=1, edgecolor="white")
-        labels = [textwrap.wrap(names[j], 22, max_lines=1, placeholder="…")[0] for j in shown]
+        labels = [label(names[j], in_file.index(names[j]) + 1) for j in shown]
         patterns.set_xticks(places, labels, rotation=35, ha="right", rotation_mode="anchor")
         patterns.set_yticks(np.arange(len(missing)) + 0.5, [f"{count:,}" for count, _ in table["patterns"]])
         patterns.set(ylabel="Rows", ylim=(len(missing), 0))
