@@ -1,6 +1,7 @@
 """The paper's seven methods as tasks. `evaluate` and `fit` both build on these, so what is scored is what is kept."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from mie_replica.data.table import Table
 from mie_replica.methods.imputers import Amelia, HotDeck, Imputer, MeanOrMode, Mice, MissForest
@@ -25,8 +26,7 @@ IMPUTERS: dict[str, tuple[Imputer, int]] = {
 CALIBRATED_SMO = replace(LEARNERS["SMO"], options=("-M",))
 
 
-@dataclass(frozen=True)
-class Method:
+class Method(NamedTuple):
     name: str
     new_rows: Rule
 

@@ -1,7 +1,7 @@
 """The views and tasks that a user's table needs beyond those of the studies."""
 
 import json
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -48,8 +48,7 @@ class NewRows(Derived):
 class Narrowed(Derived):
     """The same table. Its shape leaves out the levels that are kept from the imputer, for a fair cost estimate."""
 
-    _: KW_ONLY
-    levels_set_aside: int
+    levels_set_aside: int = field(kw_only=True)
 
     @cached_property
     def shape(self) -> Shape:
