@@ -7,7 +7,6 @@ incomplete columns, so it gets few. Rows are appended to measurements/large_tabl
 """
 
 import csv
-import re
 import resource
 import time
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from typing import NamedTuple
 
 import click
 import numpy as np
+from measuring import MEASUREMENTS, prepare, timed
 
 from mie_replica.data.table import Table
 from mie_replica.errors import MethodError
@@ -23,14 +23,12 @@ from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Amelia, Imputer, MeanOrMode, Mice, MissForest
 from mie_replica.methods.learners import LEARNERS, Learner
 from mie_replica.run.ensembles import BASE_LEARNERS
-from mie_replica.run.graph import Inputs, Shape, Source, Task
-from mie_replica.run.learning import Fit
+from mie_replica.run.graph import Inputs, Shape, Task
 from mie_replica.run.process import Process
-from mie_replica.run.views import Impute
 from mie_replica.studies.mie2020.datasets import DATASETS
 
 LARGE = "connect4,epileptic_seizure,forest_cover,har,isolet"
-SHEET = Path(__file__).parent / "measurements" / "large_tables.csv"
+SHEET = MEASUREMENTS / "large_tables.csv"
 COLUMNS = ["table", "task", "effort", "backend", *Shape._fields, "cpu_seconds", "peak_bytes"]
 
 
@@ -84,19 +82,9 @@ def cut(table: Table, size: Slice) -> tuple[Table, Table]:
 
 def measure(task: Task, inputs: Inputs, limit: float) -> tuple[float, int]:
     """CPU seconds and peak resident bytes. Runs in the worker, which the kernel ends at the limit."""
-    Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
-    started = time.process_time()
-    resource.setrlimit(resource.RLIMIT_CPU, (int(started + limit) + 1, resource.getrlimit(resource.RLIMIT_CPU)[1]))
-    task.run(inputs, Attempt())
-    peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
-    return round(time.process_time() - started, 3), int(peak) << 10
-
-
-def prepare(method: Imputer | Learner, train: Table, test: Table) -> tuple[Task, Inputs]:
-    rows, held_out = Source.of(train), Source.of(test)
-    if isinstance(method, Learner):
-        return Fit(rows, method, held_out), Inputs({rows.key: train, held_out.key: test}, {})
-    return Impute(rows, method, 1, sees_class=True), Inputs({rows.key: train}, {})
+    hard_limit = resource.getrlimit(resource.RLIMIT_CPU)[1]
+    resource.setrlimit(resource.RLIMIT_CPU, (int(time.process_time() + limit) + 1, hard_limit))
+    return timed(task, inputs, Attempt(), time.process_time)[1:]
 
 
 def measurements(table: Table, method: Imputer | Learner, sizes: list[Slice], cap: float) -> Iterator[list[object]]:

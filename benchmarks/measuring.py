@@ -5,12 +5,23 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from mie_replica.data.table import Table
 from mie_replica.methods.attempt import Attempt
-from mie_replica.run.graph import Inputs, Output, Task
+from mie_replica.methods.imputers import Imputer
+from mie_replica.methods.learners import Learner
+from mie_replica.run.graph import Inputs, Output, Source, Task
+from mie_replica.run.learning import Fit
+from mie_replica.run.views import Impute
 
 MEASUREMENTS = Path(__file__).parent / "measurements"
 # Nothing was tuned on these, and the cost model is not fitted to them.
 HELD_OUT = ("statlog", "flags", "connectionist_bench", "lsvt", "oh0-mexico")
+
+
+def prepare(method: Imputer | Learner, train: Table, test: Table) -> tuple[Task, Inputs]:
+    rows, held_out = Source.of(train), Source.of(test)
+    task = Fit(rows, method, held_out) if isinstance(method, Learner) else Impute(rows, method, 1, sees_class=True)
+    return task, Inputs({rows.key: train, held_out.key: test}, {})
 
 
 def timed(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from measuring import HELD_OUT, MEASUREMENTS, timed
+from measuring import HELD_OUT, MEASUREMENTS, prepare, timed
 
 from mie_replica.data.table import Table
 from mie_replica.methods.attempt import Attempt
@@ -13,12 +13,11 @@ from mie_replica.methods.imputers import Amelia, HotDeck, Imputer, Mice, MissFor
 from mie_replica.methods.learners import LEARNERS, Learner
 from mie_replica.methods.missingness import per_record_mask
 from mie_replica.run.costs import work
-from mie_replica.run.graph import Inputs, Output, Shape, Source, Task
+from mie_replica.run.graph import Inputs, Output, Shape, Task
 from mie_replica.run.learning import Fit
 from mie_replica.run.process import Process
 from mie_replica.run.runner import materialise
 from mie_replica.run.verify import differences
-from mie_replica.run.views import Impute
 from mie_replica.studies.binary2017 import datasets as binary2017
 from mie_replica.studies.mie2020 import grid
 from mie_replica.studies.mie2020.datasets import DATASETS
@@ -56,12 +55,6 @@ def cases(data_dir: Path | None, binary: Sequence[Path]) -> Iterator[Case]:
             forest = MissForest(20, 2) if dataset.name in binary2017.BUILT_IN else MissForest(100, 10)
             learners = [LEARNERS[name] for name in ("NB", "LR", "TAN", "SVM")]
             yield dataset.name, rate, masked, table, [HotDeck(), forest, Mice("logreg", 5), Amelia(), *learners]
-
-
-def prepare(method: Method, train: Table, test: Table) -> tuple[Task, Inputs]:
-    rows, held_out = Source.of(train), Source.of(test)
-    task = Fit(rows, method, held_out) if isinstance(method, Learner) else Impute(rows, method, 1, sees_class=True)
-    return task, Inputs({rows.key: train, held_out.key: test}, {})
 
 
 def warm(process: Process, stock: bool) -> None:
