@@ -75,8 +75,9 @@ def verify(folder: Path, size: int | None, seed: int, data_dir: Path | None, exe
     with executor:
         findings = [explain(each, plan.tasks[each.task]) for each in recompute(chosen, summaries, store, executor)]
     lines = {describe(Row("results", line, ())): line for line in rows_of(folder, "results")}
-    # A row that only a `--stock` run has asked for rests on that run's own tasks.
-    scores = stored_scores(*stored_work(folder, record, True, data_dir)) | stored_scores(plan, summaries)
+    scores = stored_scores(plan, summaries)
+    if not stock:  # A row that only a `--stock` run has asked for rests on that run's own tasks.
+        scores = stored_scores(*stored_work(folder, record, True, data_dir)) | scores
     for name, line in lines.items():
         if name not in scores:
             if line["status"] == OK:

@@ -1,11 +1,11 @@
 """The reading side of the 30 awkward tables."""
 
-import csv
 import json
 from pathlib import Path
 
 import numpy as np
 import pytest
+from own_tables import rows_of
 
 from mie_replica.data.reader import ReadOptions, Schema, read_table
 from mie_replica.errors import InputError
@@ -16,11 +16,6 @@ READABLE = sorted(path.stem for path in FOLDER.glob("*.csv") if path.stem != "in
 
 def read(name):
     return read_table(FOLDER / f"{name}.csv", target="LABEL")
-
-
-def rows_of(path):
-    with path.open(newline="", encoding="utf-8") as file:
-        return np.array(list(csv.reader(file)), dtype=object)
 
 
 @pytest.mark.parametrize("name", READABLE)
