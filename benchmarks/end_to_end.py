@@ -19,7 +19,7 @@ from mie_replica.data.writers import write_arff, write_csv
 from mie_replica.methods.imputers.amelia import ladder
 from mie_replica.run import machine
 from mie_replica.run.costs import work
-from mie_replica.run.runner import materialise
+from mie_replica.run.in_memory import materialise
 from mie_replica.run.store import Store
 from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.protocol import STUDY, with_gaps

@@ -39,6 +39,7 @@ TERMS = {
     "Mice logreg": MICE,
     "MissForest": [*FOREST, "effort incomplete observed^2 features^0.5 numeric"],
     "MissForest ranger": ["effort incomplete observed^1.1 features^0.5", "incomplete rows features"],
+    "RfImpute": ["effort rows^2", "effort rows^1.1 features^0.5"],
     "Amelia": ["", "rows width", "rows width^2", *EM],
     **{name: [f"effort {term}" for term in ("", *terms)] for name, terms in FITS.items()},
     **{f"{name} meta": [f"effort {term}" for term in META] for name in FITS},

@@ -20,7 +20,7 @@ from measuring import MEASUREMENTS, prepare, timed
 from mie_replica.data.table import Table
 from mie_replica.errors import MethodError
 from mie_replica.methods.attempt import Attempt
-from mie_replica.methods.imputers import Amelia, Imputer, MeanOrMode, Mice, MissForest
+from mie_replica.methods.imputers import Amelia, Imputer, MeanOrMode, Mice, MissForest, RfImpute
 from mie_replica.methods.learners import LEARNERS, Learner
 from mie_replica.run.ensembles import BASE_LEARNERS
 from mie_replica.run.graph import Inputs, Shape, Task
@@ -63,6 +63,7 @@ def series(rows: int, features: int) -> Iterator[tuple[Imputer | Learner, list[S
     for backend in ("randomForest", "ranger"):
         for trees in (3, 30):  # The two tell a forest's set-up from its trees.
             yield MissForest(trees=trees, iterations=1, backend=backend), longer(1000, 2, 0.15)
+    yield RfImpute(trees=300, iterations=1), longer(250, 2, 0.15, min(features, 42))
     for name in BASE_LEARNERS:
         yield LEARNERS[name], longer(500)
     for name in ("J48", "PART", "RF"):

@@ -14,9 +14,9 @@ from mie_replica.methods.learners import LEARNERS, Learner
 from mie_replica.methods.missingness import per_record_mask
 from mie_replica.run.costs import work
 from mie_replica.run.graph import Inputs, Output, Shape, Task
+from mie_replica.run.in_memory import materialise
 from mie_replica.run.learning import Fit
 from mie_replica.run.process import Process
-from mie_replica.run.runner import materialise
 from mie_replica.run.verify import differences
 from mie_replica.studies.binary2017 import datasets as binary2017
 from mie_replica.studies.mie2020 import grid

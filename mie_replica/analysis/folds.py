@@ -6,9 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
+from mie_replica.analysis.intervals import LEVEL
 from mie_replica.analysis.samples import Floats
-
-LEVEL = 0.95
 
 
 @dataclass(frozen=True, eq=False)

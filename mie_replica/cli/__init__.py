@@ -15,7 +15,7 @@ FAILED, WRONG_INPUT, INTERRUPTED = 1, 2, 130
 
 @click.group(
     commands=[
-        *(study.replicate, study.plan, study.merge, results.report, results.verify),
+        *(study.replicate, study.audit, study.plan, study.merge, results.report, results.verify),
         *(own.evaluate, own.impute, own.fit, own.predict),
         *(data.datasets, data.export, toolchain.setup, toolchain.doctor),
     ],
@@ -32,7 +32,7 @@ def stop(message: str, status: int) -> NoReturn:
 
 
 def resumption() -> str:
-    resumes = sys.argv[1:2] in (["replicate"], ["evaluate"], ["setup"])
+    resumes = sys.argv[1:2] in (["replicate"], ["audit"], ["evaluate"], ["setup"])
     return "Finished work is kept, and the same command resumes." if resumes else ""
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from mie_replica.cli.printing import duration, show, show_table, size
+from mie_replica.cli.printing import show, show_table
+from mie_replica.report.units import duration, size
 from mie_replica.run.forecast import Forecast, forecast, total
 from mie_replica.studies.request import Request
 

@@ -64,9 +64,9 @@ def evaluate(
     **counts: int,
 ) -> int:
     """Find out by cross-validation whether the methods help on your table. Run it again to resume or extend it."""
-    from mie_replica.cli.study import report_on
     from mie_replica.data.reader import read_table
     from mie_replica.own.evaluation import Design, Evaluation
+    from mie_replica.report import write_report
 
     design = Design.parse(methods, learners, scenarios, **counts)
     reading = read_table(table, how, target)
@@ -74,7 +74,7 @@ def evaluate(
     show_reading(reading)
     show_notes(evaluation.table["remarks"])
     failed = evaluation.run(shlex.join(["mie", *sys.argv[1:]]))
-    report_on(out)
+    show(write_report(out))
     return int(failed > 0)
 
 

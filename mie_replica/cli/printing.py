@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-HOUR = 3600
-
 
 def show(*things: object) -> None:
     from rich.console import Console
@@ -23,13 +21,3 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[object]], numbers:
     for row in rows:
         table.add_row(*(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row))
     show(table)
-
-
-def duration(seconds: float) -> str:
-    if seconds < 100:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 2 * HOUR else f"{seconds / HOUR:,.1f} h"
-
-
-def size(count: float) -> str:
-    return f"{count / 1e6:.0f} MB" if count < 1e9 else f"{count / 1e9:,.1f} GB"

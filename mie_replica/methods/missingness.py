@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mie_replica.data.table import Booleans, Floats, Table
+from mie_replica.bridges import r
+from mie_replica.data.table import Booleans, Column, Floats, Table
+from mie_replica.methods.imputers.columns import varies
 from mie_replica.methods.r_random import RStream
 
 # The authors drew all four rates in a row from one stream, so a rate's draw depends on its place here.
@@ -57,6 +59,24 @@ def mcar_mask(train: Table, feature_share: float, record_rate: float, seed: int)
     mask = np.zeros(train.values.shape, dtype=bool)
     for column in random.choice(features, _count(feature_share, features), replace=False):
         mask[random.choice(len(train), _count(record_rate, len(train)), replace=False), column] = True
+    return mask
+
+
+def amputed_mask(train: Table, feature_share: float, record_rate: float, seed: int, mechanism: str) -> Booleans:
+    """MAR or MNAR by mice's `ampute`, in the features that `mcar_mask` takes for this seed.
+
+    A cell is likelier to go the higher the sum of its row's complete features (MAR), or its own value (MNAR).
+    A category counts as the number of its level. The class plays no part.
+    """
+    mask = mcar_mask(train, feature_share, record_rate, seed)
+    incomplete = mask.any(axis=0)
+    # ampute stops standardising where it meets a constant column.
+    complete = np.flatnonzero((varies(train.values) & ~incomplete)[:-1])
+    for column in np.flatnonzero(incomplete):
+        numbers = Table(train.values[:, [column, *complete]], (Column(""),) * (1 + len(complete)))
+        own_seed = int(np.random.default_rng([seed, int(column)]).integers(2**31))
+        values, _ = r.impute("ampute_first_column", numbers, own_seed, rate=record_rate, mechanism=mechanism)
+        mask[:, column] = np.isnan(values[:, 0])
     return mask
 
 

@@ -1,20 +1,18 @@
-"""Runs tasks whose outputs are wanted in memory, and refuses work that is out of reach."""
+"""The workers for a user's own table: kept warm, and never given work that is out of reach."""
 
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from mie_replica.errors import InputError, MethodError
+from mie_replica.errors import InputError
 from mie_replica.methods.attempt import Attempt
 from mie_replica.run.costs import cost
-from mie_replica.run.graph import OK, Inputs, Node, Output, Task, in_order
+from mie_replica.run.graph import Inputs, Node, Task, in_order
+from mie_replica.run.in_memory import Follow, compute, nearest_tasks, quietly
 from mie_replica.run.local import LocalExecutor, default_jobs
-from mie_replica.run.schedule import Executor, Settings, execute, load_tables
-from mie_replica.run.store import Store
+from mie_replica.run.schedule import Executor, load_tables
 from mie_replica.run.views import Impute
 
 DAY = 24 * 3600
@@ -49,37 +47,19 @@ def kept_warm(jobs: int | None) -> Iterator[Executor]:
         raise
 
 
-def quietly(ending: Iterable[Task], tasks: Collection[Task]) -> None:
-    for _ in ending:
-        pass
-
-
 @dataclass(frozen=True)
 class Workers:
     """`jobs` of None is one for each core."""
 
     jobs: int | None = 1
     executor: Callable[[int | None], AbstractContextManager[Executor]] = kept_warm
-    follow: Callable[[Iterable[Task], Collection[Task]], None] = quietly
+    follow: Follow = quietly
 
     def compute(self, goals: Sequence[Node], advice: str) -> Inputs:
         """All that the goals' own outputs and tables need. `advice` names a quicker way, should this take days."""
-        wanted = [node for goal in goals for node in ((goal,) if isinstance(goal, Task) else goal.needs)]
-        kept = [node for node in wanted if isinstance(node, Task)]
-        tasks = in_order(kept)
+        tasks = in_order(nearest_tasks(goals))
         check_within_reach(tasks, self.jobs, advice)
-        tables = load_tables([*tasks, *goals])
         if all(isinstance(task, Impute) and not task.imputer.packages for task in tasks):
+            tables = load_tables([*tasks, *goals])
             return Inputs(tables, {task.key: task.run(Inputs(tables, {}), Attempt()) for task in tasks})
-        summaries: dict[Task, Output] = {}
-        with TemporaryDirectory() as scratch, self.executor(self.jobs) as executor:
-            store = Store(Path(scratch))
-            self.follow(until_failure(execute(tasks, summaries, tables, store, executor, Settings()), summaries), tasks)
-            return Inputs(tables, {task.key: store.load(task.key) for task in kept})
-
-
-def until_failure(ending: Iterable[Task], summaries: dict[Task, Output]) -> Iterator[Task]:
-    for task in ending:
-        if summaries[task].status != OK:
-            raise MethodError(summaries[task].status)
-        yield task
+        return compute(goals, self.executor(self.jobs), self.follow)

@@ -24,7 +24,7 @@ from mie_replica.run.runner import run_plan
 from mie_replica.run.schedule import Settings
 from mie_replica.run.views import Folds, Mask, Masked
 from mie_replica.studies.mie2020 import grid
-from mie_replica.studies.study import SOUND, match
+from mie_replica.studies.study import SOUND, listed, match
 
 STUDY = "evaluate"
 SEEDS = (
@@ -48,7 +48,7 @@ class Design:
         """Lists are as typed: `a,b`."""
 
         def chosen(kind: str, typed: str, names: Collection[str]) -> list[str]:
-            return list(dict.fromkeys(match(kind, name.strip(), names) for name in typed.strip(", ").split(",")))
+            return list(dict.fromkeys(match(kind, name, names) for name in listed(typed)))
 
         return cls(
             [METHODS[name] for name in chosen("method", methods, METHODS)],

@@ -75,7 +75,7 @@ class Training:
         if (imputer, rule) not in self._ensembles:
             copies = self.copies(imputer)
             test = self.test if rule == Rule.LEAVE else Filled(self.test, FillNewRows(self.test, copies, rule))
-            self._ensembles[imputer, rule] = Ensembles(copies, test)
+            self._ensembles[imputer, rule] = Ensembles.on(copies, test)
         return self._ensembles[imputer, rule]
 
     def deciding(self, method: Method, learner: str) -> Models:

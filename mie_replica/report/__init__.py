@@ -16,12 +16,14 @@ BUILDERS = {
     "2020": "mie_replica.report.mie2020.page",
     "evaluate": "mie_replica.report.evaluation.page",
     "2017": "mie_replica.report.binary2017.page",
+    "audit": "mie_replica.report.audit.page",
 }
 
 
 def write_report(folder: Path) -> RenderableType:
     """Rebuilds everything that derives from the folder's results, and returns the headline for a terminal."""
     from mie_replica.report.outputs import write_outputs
+    from mie_replica.report.reference import with_shipped
     from mie_replica.report.terminal import summary
     from mie_replica.run.results import read_results
 
@@ -29,5 +31,5 @@ def write_report(folder: Path) -> RenderableType:
     study = results.record.get("study")
     if study not in BUILDERS:
         raise InputError(f"{folder} holds a study that this mie-replica does not know ({study}); upgrade to open it.")
-    report = import_module(BUILDERS[study]).build(results)
+    report = with_shipped(import_module(BUILDERS[study]).build(results), results)
     return summary(report, write_outputs(report, folder))

@@ -66,8 +66,8 @@ class Section:
 class Report:
     """The first screen runs from `title` to `claims`, and the terminal repeats it.
 
-    `claim_notes` head the claims' evidence; `sheets` are further CSV files by their name;
-    `closing` is printed in the terminal alone.
+    `figures` stand beside the `findings`; `claim_notes` head the claims' evidence; `sheets` are further CSV files
+    by their name; `closing` is printed in the terminal alone.
     """
 
     title: str
@@ -76,6 +76,8 @@ class Report:
     sections: Sequence[Section]
     warnings: Sequence[str] = ()
     tally: Tally | None = None
+    findings: Sequence[str] = ()
+    figures: Sequence[Figure] = ()
     remarks: Sequence[str] = ()
     claims: Sequence[Claim] = ()
     claim_notes: Sequence[str] = ()

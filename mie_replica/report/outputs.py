@@ -36,7 +36,7 @@ def _page(report: Report, files: dict[str, bytes]) -> str:
 
 def _files(report: Report) -> dict[str, bytes]:
     files = {name: sheet.to_csv(index=False, lineterminator="\n").encode() for name, sheet in report.sheets.items()}
-    for part in (part for section in report.sections for part in section.parts):
+    for part in (*report.figures, *(part for section in report.sections for part in section.parts)):
         if isinstance(part, Table) and part.name:
             files[f"tables/table-{part.name}.csv"] = as_csv(part).encode()
             files[f"tables/table-{part.name}.tex"] = as_latex(part).encode()

@@ -7,7 +7,8 @@ import pandas as pd
 
 from mie_replica.analysis.samples import counted
 from mie_replica.report.model import Part, Section, Table, cells
-from mie_replica.report.wording import duration, spans
+from mie_replica.report.units import duration
+from mie_replica.report.wording import spans
 from mie_replica.run.results import OK, Results
 from mie_replica.studies.records import departures
 

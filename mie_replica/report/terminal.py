@@ -17,6 +17,7 @@ def summary(report: Report, page: Path) -> RenderableType:
         counts = ", ".join(f"{count:,} {verdict}" for verdict, count in tally.counts.items())
         lines += [Text(), Text(f"{sum(tally.counts.values()):,} published numbers: {counts}.", style="bold")]
         lines.append(Text(wording.chance(tally)))
+    lines += [Text(f"\n{finding}") for finding in report.findings] + [Text()] * bool(report.findings)
     lines += map(Text, report.remarks)
     if report.claims:
         lines.append(Text(f"{len(report.claims)} claims: {wording.outcomes(report.claims)}.", style="bold"))

@@ -41,12 +41,6 @@ def extent(numbers: Iterable[int]) -> str:
     return str(low) if low == high else f"{low} to {high}"
 
 
-def duration(seconds: float) -> str:
-    if seconds < 120:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
-
-
 def chance(tally: Tally) -> str:
     if not tally.intervals:
         return "No number was judged by an interval, so chance explains no difference."

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from mie_replica.methods.imputers import Imputer, Mice, MissForest
+from mie_replica.methods.imputers import Imputer, Mice, MissForest, RfImpute
 from mie_replica.run.graph import Shape, Task
 from mie_replica.run.learning import CrossValidate, LevelOne, Prediction
 from mie_replica.run.views import Impute
@@ -21,6 +21,8 @@ USUAL_FOREST_ITERATIONS = 5
 CELL_BYTES = {"Mice": 110, "Amelia": 150}
 OTHER_CELL_BYTES = 70
 TREE_BYTES_PER_ROW = 130
+# rfImpute holds several copies of a matrix with a number for each pair of rows.
+PROXIMITY_BYTES = 48
 
 
 class Cost(NamedTuple):
@@ -43,6 +45,8 @@ def imputer_work(imputer: Imputer, shape: Shape) -> Work:
     if isinstance(imputer, MissForest):
         kind = "MissForest" if imputer.backend == "randomForest" else f"MissForest {imputer.backend}"
         return Work(kind, shape, imputer.trees * min(imputer.iterations, USUAL_FOREST_ITERATIONS))
+    if isinstance(imputer, RfImpute):
+        return Work("RfImpute", shape, imputer.trees * imputer.iterations)
     return Work(type(imputer).__name__, shape)
 
 
@@ -90,6 +94,7 @@ def estimate(work: Work) -> Cost:
     seconds = sum(weight * product(term, values) for term, weight in coefficients().get(kind, {}).items())
     trees = {"MissForest": min(effort, 300), "RF": 50}.get(method, 0)
     memory = shape.rows * (shape.width * CELL_BYTES.get(method, OTHER_CELL_BYTES) + trees * TREE_BYTES_PER_ROW)
+    memory += PROXIMITY_BYTES * shape.rows**2 if kind == "RfImpute" else 0
     # After compression, a number that was drawn or averaged still takes its 8 bytes; a level or a donor's value, few.
     gaps, numeric = shape.rows * shape.incomplete * shape.gap_rate, values["numeric"]
     cell = {"Amelia": 1 + 7 * numeric, "MissForest": 1 + 7 * numeric, "Mice": 1 + 2 * numeric}.get(method)

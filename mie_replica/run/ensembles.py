@@ -1,6 +1,7 @@
 """The paper's ensembles as tasks, for any table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from mie_replica.methods.imputers import Imputer
@@ -21,12 +22,21 @@ def completed_copies(table: View, imputer: Imputer, m: int, sees_class: bool, *i
     return [Completed.by(Impute(table, imputer, seed_for(*identity, copy), sees_class)) for copy in range(1, m + 1)]
 
 
+@dataclass(frozen=True, eq=False)
 class Ensembles:
     """The ensembles on some copies of the training rows. They share their models."""
 
-    def __init__(self, copies: Sequence[View], test: View) -> None:
-        self.copies, self.test = copies, test
-        self.fits = {name: tuple(Fit(copy, LEARNERS[name], test) for copy in copies) for name in BASE_LEARNERS}
+    copies: Sequence[View]
+    test: View
+    fits: Mapping[str, Models]
+
+    @classmethod
+    def on(cls, copies: Sequence[View], test: View) -> "Ensembles":
+        fits = {name: tuple(Fit(copy, LEARNERS[name], test) for copy in copies) for name in BASE_LEARNERS}
+        return cls(copies, test, fits)
+
+    def first(self, m: int) -> "Ensembles":
+        return Ensembles(self.copies[:m], self.test, {name: fits[:m] for name, fits in self.fits.items()})
 
     def voters(self, learner: str) -> Models:
         return self.fits[learner]

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from mie_replica.errors import InputError
 from mie_replica.run.files import UNFINISHED, write_atomically
 from mie_replica.run.plan import Plan
-from mie_replica.run.results import FORMAT, OK, RECORD, SHEETS, read_record, read_sheet
+from mie_replica.run.results import FORMAT, OK, RECORD, SHEETS, key_columns, read_record, read_sheet
 from mie_replica.toolchain.lock import versions
 
 Line = Mapping[Any, Any]
@@ -82,7 +82,7 @@ class Folder:
 
     def update(self, name: str, rows: Sequence[Line]) -> None:
         """Adds the rows to a sheet, in place of any with the same keys. A failure never takes a number's place."""
-        keys, others = SHEETS[name]
+        keys, others = key_columns(self.record, name), SHEETS[name][1]
         merged = {tuple(row[key] for key in keys): row for row in rows_of(self.path, name)}
         added_by_hand = [
             column for column in next(iter(merged.values()), ()) if column not in {*keys, *others, *FURTHER}

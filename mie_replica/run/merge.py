@@ -10,7 +10,7 @@ import pandas as pd
 from mie_replica.errors import InputError
 from mie_replica.run.folder import FINGERPRINT, METHOD_SHEETS, Line, claim, conflict, mixed_departure, rows_of
 from mie_replica.run.graph import OK, Output
-from mie_replica.run.results import SHEETS, read_record, same_number
+from mie_replica.run.results import SHEETS, key_columns, read_record, same_number
 from mie_replica.run.store import Store
 
 
@@ -28,9 +28,9 @@ def agreeing_records(folders: Sequence[Path]) -> dict[Path, dict[str, Any]]:
     return records
 
 
-def merged_rows(folders: Sequence[Path], name: str) -> list[Line]:
+def merged_rows(folders: Sequence[Path], name: str, keys: list[str]) -> list[Line]:
     """A number takes a failure's place. Two numbers for one row have to be equal."""
-    keys, others = SHEETS[name]
+    others = SHEETS[name][1]
     sheets = {folder: rows_of(folder, name) for folder in folders}
     chosen: dict[tuple[Any, ...], tuple[Path, Line]] = {}
     for position, (folder, rows) in enumerate(sheets.items()):
@@ -53,10 +53,6 @@ def merged_rows(folders: Sequence[Path], name: str) -> list[Line]:
     return [row for _, row in chosen.values()]
 
 
-def content(output: Output) -> object:
-    return output.facts, {name: array.tobytes() for name, array in output.arrays.items()}
-
-
 def task_holders(stores: Sequence[Store]) -> dict[str, tuple[Store, Output]]:
     """Where to take each task from. What rests on a task has to rest on the same bits in every folder."""
     chosen: dict[str, tuple[Store, Output]] = {}
@@ -67,7 +63,7 @@ def task_holders(stores: Sequence[Store]) -> dict[str, tuple[Store, Output]]:
             earlier, kept = chosen.setdefault(key, (store, output))
             if kept.status != OK and output.status == OK:
                 chosen[key] = store, output
-            elif kept is not output and output.status == OK and content(earlier.load(key)) != content(store.load(key)):
+            elif kept is not output and output.status == OK and earlier.content(key) != store.content(key):
                 cause = f"task {key} came out differently on {kept.machine} and on {output.machine}"
                 raise refusal(earlier.root.parent, store.root.parent, cause)
     return chosen
@@ -84,7 +80,7 @@ def merge(sources: Sequence[Path], out: Path) -> int:
         given = [*([out] if target.record["runs"] else []), *sources]
         folders = list({folder.resolve(): folder for folder in given}.values())
         records = agreeing_records(folders)
-        sheets = {name: merged_rows(folders, name) for name in SHEETS}
+        sheets = {name: merged_rows(folders, name, key_columns(wanted, name)) for name in SHEETS}
         holders = {stock: task_holders([Store.inside(each, stock) for each in folders]) for stock in (False, True)}
 
         runs = (moved(run, folder, out) for folder, record in records.items() for run in record["runs"])

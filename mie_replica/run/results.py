@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,9 @@ SHEETS = {
     "datasets": (["dataset"], ["kind", "features", "rows", "train_rows", "test_rows", "classes", "note"]),
 }
 TEXT = ["dataset", "method", "learner", "imputer", "kind", "note", "notes", "status"]
-TEXT += ["departure", "origin", "caveat", "fingerprint"]
+TEXT += ["departure", "origin", "caveat", "fingerprint", "protocol", "mechanism"]
+# In a record: by sheet, the key columns that its study adds.
+FURTHER_KEYS = "further_keys"
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,10 @@ def read_record(folder: Path) -> dict[str, Any]:
     return record
 
 
+def key_columns(record: Mapping[str, Any], sheet: str) -> list[str]:
+    return [*SHEETS[sheet][0], *record.get(FURTHER_KEYS, {}).get(sheet, ())]
+
+
 def _parsed(path: Path, keys: list[str], others: list[str]) -> pd.DataFrame:
     # Text stays as it is spelt: a table may be named "NA" or "007".
     numbers = [column for column in keys + others if column not in TEXT]
@@ -68,9 +75,9 @@ def _parsed(path: Path, keys: list[str], others: list[str]) -> pd.DataFrame:
 
 
 def read_sheet(folder: Path, name: str) -> pd.DataFrame:
-    path = folder / f"{name}.csv"
+    path, keys = folder / f"{name}.csv", key_columns(read_record(folder), name)
     try:
-        return _parsed(path, *SHEETS[name])
+        return _parsed(path, keys, SHEETS[name][1])
     except FileNotFoundError as error:
         raise InputError(f"{folder} has no {path.name} yet; run the command in its {RECORD} to the end.") from error
     except (OSError, ValueError) as error:

@@ -1,19 +1,16 @@
-"""Runs a plan, into an output folder or into memory."""
+"""Runs a plan into an output folder."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from mie_replica.data.table import Table
-from mie_replica.errors import InputError, MethodError
+from mie_replica.errors import InputError
 from mie_replica.run import machine
 from mie_replica.run.folder import DEPARTURE, METHOD_SHEETS, Folder, mixed_departure, rows_of
-from mie_replica.run.graph import OK, Inputs, Output, Task, View, in_order
-from mie_replica.run.local import LocalExecutor
+from mie_replica.run.graph import OK, Output, Task
 from mie_replica.run.plan import Plan
 from mie_replica.run.progress import follow
 from mie_replica.run.results import SHEETS
@@ -82,17 +79,3 @@ def run_plan(plan: Plan, folder: Folder, executor: Executor, settings: Settings,
 
 def plan_departures(plan: Plan) -> list[str]:
     return list(dict.fromkeys(row.known[DEPARTURE] for row in plan.rows if DEPARTURE in row.known))
-
-
-def materialise(views: Sequence[View]) -> list[Table]:
-    """The views' tables, with nothing kept on disk."""
-    tasks = in_order(need for view in views for need in view.needs if isinstance(need, Task))
-    tables = load_tables([*tasks, *views])
-    summaries: dict[Task, Output] = {}
-    with TemporaryDirectory() as scratch, LocalExecutor(1) as executor:
-        store = Store(Path(scratch))
-        for task in execute(tasks, summaries, tables, store, executor, Settings()):
-            if summaries[task].status != OK:
-                raise MethodError(summaries[task].status)
-        inputs = Inputs(tables, {task.key: store.load(task.key) for task in tasks})
-    return [view.table(inputs) for view in views]

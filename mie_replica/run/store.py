@@ -80,6 +80,11 @@ class Store:
             offset += arrays[name].nbytes
         return _output(head, arrays)
 
+    def content(self, key: str) -> object:
+        """What two stores have to agree on: the result, whatever its time and machine."""
+        output = self.load(key)
+        return output.facts, {name: array.tobytes() for name, array in output.arrays.items()}
+
 
 def _output(head: dict[str, Any], arrays: dict[str, Any]) -> Output:
     return Output(arrays, head["facts"], head["status"], head["seconds"], head["machine"])

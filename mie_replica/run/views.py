@@ -67,6 +67,22 @@ class RowsInOrder(Rows):
 
 
 @dataclass(frozen=True, eq=False)
+class Bootstrap(View):
+    """As many rows again, drawn with replacement."""
+
+    of: View
+    seed: int
+
+    @cached_property
+    def shape(self) -> Shape:
+        return self.of.shape
+
+    def table(self, inputs: Inputs) -> Table:
+        table = self.of.table(inputs)
+        return table.rows(np.random.default_rng(self.seed).integers(len(table), size=len(table)))
+
+
+@dataclass(frozen=True, eq=False)
 class Mask(Task):
     """The cells that `recipe(table, *arguments)` takes away."""
 
@@ -78,6 +94,12 @@ class Mask(Task):
         mask = self.recipe(self.of.table(inputs), *self.arguments)
         shares = mask[:, :-1].mean(axis=0)
         return Output({"bits": np.packbits(mask)}, {"real_share": shares.mean(), "worst_column_share": shares.max()})
+
+
+class Amputation(Mask):
+    """A mask whose recipe calls mice."""
+
+    packages = ("R", "mice")
 
 
 @dataclass(frozen=True, eq=False)

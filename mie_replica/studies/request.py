@@ -1,4 +1,4 @@
-"""What a `replicate` or `plan` command asks for."""
+"""What a `replicate`, `audit` or `plan` command asks for."""
 
 import json
 import os
@@ -9,8 +9,9 @@ from typing import Any
 from mie_replica.errors import InputError
 from mie_replica.run.folder import DEPARTURE, check_same_tables, new_record
 from mie_replica.run.plan import Plan
+from mie_replica.run.results import FURTHER_KEYS
 from mie_replica.studies.catalogue import STUDIES
-from mie_replica.studies.study import PUBLISHED, Selection, Study, match
+from mie_replica.studies.study import Selection, Study, match
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,8 @@ class Request:
     def parse(cls, study: str, preset: str, out: Path | None, data_dir: Path | None, **choices: Any) -> "Request":
         chosen = STUDIES[match("study", study, STUDIES)]
         selection = chosen.select(preset, data_dir=data_dir and str(data_dir), **choices)
-        name = chosen.name if selection.protocol == PUBLISHED else f"{chosen.name}-{selection.protocol}"
+        usual = selection.protocol == chosen.presets["quick"].protocol
+        name = chosen.name if usual else f"{chosen.name}-{selection.protocol}"
         return cls(chosen, selection, out or Path("mie-results", name))
 
     def plan(self) -> Plan:
@@ -34,7 +36,8 @@ class Request:
         return plan
 
     def record(self) -> dict[str, Any]:
-        return new_record(self.study.name, self.selection.protocol) | {"seeds": self.study.seeds}
+        keys = {FURTHER_KEYS: self.study.further_keys} if self.study.further_keys else {}
+        return new_record(self.study.name, self.selection.protocol) | {"seeds": self.study.seeds} | keys
 
     def entry(self, command: str) -> dict[str, Any]:
         """Enough for `mie verify` to plan the same tasks again, from any folder."""

@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,8 @@ class Selection:
     data_dir: str | None = None
     ranger: Sequence[str] = ()
     """The tables on which missForest grows its forests with ranger, which is a departure."""
+    controls: Sequence[str] = ()
+    """The parts of the audit."""
 
 
 @dataclass(frozen=True)
@@ -37,18 +39,27 @@ class Study:
     """Where its random numbers come from, for the record."""
     takes_paths: bool = False
     """Whether a table may also be chosen by its path, which is any name with a dot or a slash."""
+    further_keys: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By sheet, the columns that tell its rows apart, beyond those of every study."""
 
     def select(self, preset: str, **choices: Any) -> Selection:
         """The preset, with each part that was chosen in place of its own. Lists are as typed: `a,b`."""
         chosen = {part: choice for part, choice in choices.items() if choice is not None}
-        for part in chosen.keys() & {"datasets", "scenarios", "methods", "learners", "ranger"}:
+        for part in chosen.keys() & {"datasets", "scenarios", "methods", "learners", "ranger", "controls"}:
             kind = "datasets" if part == "ranger" else part
             known = {str(name): name for name in getattr(self.presets["full"], kind)}
-            typed = [name.strip() for name in chosen[part].split(",") if name.strip()] or [""]
+            if not known:
+                raise InputError(f"The {self.name} study has no {kind}; leave --{part} out.")
+            typed = listed(chosen[part])
             paths = {name for name in typed if self.takes_paths and kind == "datasets" and {".", "/"} & set(name)}
             meant = (name if name in paths else known[match(kind[:-1], name, known)] for name in typed)
             chosen[part] = tuple(dict.fromkeys(meant))
         return replace(self.presets[match("preset", preset, self.presets)], **chosen)
+
+
+def listed(typed: str) -> list[str]:
+    """The names in `a, b`. An empty list is one empty name, so that `match` refuses it."""
+    return [name.strip() for name in typed.split(",") if name.strip()] or [""]
 
 
 def match(kind: str, typed: str, names: Collection[str]) -> str:

@@ -8,7 +8,7 @@ from mie_replica.errors import InputError
 from mie_replica.run.folder import check_same_tables, conflict, new_record, rows_of
 from mie_replica.run.graph import OK, Output, Task
 from mie_replica.run.plan import Plan, Row
-from mie_replica.run.results import SHEETS, read_record, same_number
+from mie_replica.run.results import key_columns, read_record, same_number
 from mie_replica.run.schedule import Executor, finished
 from mie_replica.run.store import Store
 from mie_replica.run.verify import Difference, recompute, sample
@@ -24,12 +24,12 @@ class Verification:
     findings: list[str]
 
 
-def describe(row: Row) -> str:
-    return ", ".join(f"{name} {row.known[name]}" for name in SHEETS[row.sheet][0])
+def describe(row: Row, record: dict[str, Any]) -> str:
+    return ", ".join(f"{name} {row.known[name]}" for name in key_columns(record, row.sheet))
 
 
-def explain(difference: Difference, row: Row) -> str:
-    where = f"{difference.task.name} ({describe(row)}; task {difference.task.key}): {difference.what}."
+def explain(difference: Difference, place: str) -> str:
+    where = f"{difference.task.name} ({place}; task {difference.task.key}): {difference.what}."
     if difference.stored_on == difference.recomputed_on:
         return f"Changed result. {where} The machine and the toolchain are the same, so they do not explain it."
     return (
@@ -48,15 +48,15 @@ def stored_work(
         if data_dir:
             selection = replace(selection, data_dir=str(data_dir.absolute()))
         plan = STUDIES[record["study"]].plan(selection, folder / run["started_in"])
-        rows |= {(row.sheet, describe(row)): row for row in plan.rows}
+        rows |= {(row.sheet, describe(row, record)): row for row in plan.rows}
     plan = Plan(list(rows.values()))
     check_same_tables(plan, folder)
     return plan, finished(list(plan.tasks), Store.inside(folder, stock), retry_failed=True)
 
 
-def stored_scores(plan: Plan, summaries: dict[Task, Output]) -> dict[str, float]:
+def stored_scores(plan: Plan, summaries: dict[Task, Output], record: dict[str, Any]) -> dict[str, float]:
     scored = (row for row in plan.rows if row.sheet == "results" and all(task in summaries for task in row.tasks))
-    return {describe(row): row.filled(summaries)["accuracy"] for row in scored}
+    return {describe(row, record): row.filled(summaries)["accuracy"] for row in scored}
 
 
 def verify(folder: Path, size: int | None, seed: int, data_dir: Path | None, executor: Executor) -> Verification:
@@ -70,14 +70,18 @@ def verify(folder: Path, size: int | None, seed: int, data_dir: Path | None, exe
     (plan, summaries), store = stored_work(folder, record, stock, data_dir), Store.inside(folder, stock)
     whole = [task for task in summaries if all(need in summaries for need in task.needs if isinstance(need, Task))]
     if not whole:
-        raise InputError(f"{folder} holds no finished task of this release; run its `mie replicate` command first.")
+        raise InputError(
+            f"{folder} holds no finished task of this release. Run any part of its study: the report compares that "
+            "with the shipped results, and its folder can be verified."
+        )
     chosen = whole if size is None else sample(whole, size, seed)
     with executor:
-        findings = [explain(each, plan.tasks[each.task]) for each in recompute(chosen, summaries, store, executor)]
-    lines = {describe(Row("results", line, ())): line for line in rows_of(folder, "results")}
-    scores = stored_scores(plan, summaries)
+        differences = recompute(chosen, summaries, store, executor)
+    findings = [explain(each, describe(plan.tasks[each.task], record)) for each in differences]
+    lines = {describe(Row("results", line, ()), record): line for line in rows_of(folder, "results")}
+    scores = stored_scores(plan, summaries, record)
     if not stock:  # A row that only a `--stock` run has asked for rests on that run's own tasks.
-        scores = stored_scores(*stored_work(folder, record, True, data_dir)) | scores
+        scores = stored_scores(*stored_work(folder, record, True, data_dir), record) | scores
     for name, line in lines.items():
         if name not in scores:
             if line["status"] == OK:

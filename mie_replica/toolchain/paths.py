@@ -18,9 +18,9 @@ def home() -> Path:
     return Path(os.environ.get("MIE_HOME") or platformdirs.user_cache_dir("mie-replica")).expanduser().absolute()
 
 
-def sources(language: str) -> Path:
-    """`r/` or `java/`: inside the package in a wheel, beside it in a checkout."""
-    return PACKAGE / language if (PACKAGE / language).is_dir() else PACKAGE.parent / language
+def sources(name: str) -> Path:
+    """`r/`, `java/` or `results/`: inside the package in a wheel, beside it in a checkout."""
+    return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parent / name
 
 
 @cache

@@ -13,8 +13,8 @@ from mie_replica.errors import MethodError
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.learners import LEARNERS
 from mie_replica.run.graph import Inputs, Source
+from mie_replica.run.in_memory import materialise
 from mie_replica.run.learning import CrossValidate
-from mie_replica.run.runner import materialise
 from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.protocol import with_gaps
 from mie_replica.studies.mie2020.split import split

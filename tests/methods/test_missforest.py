@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from methods.plain_r import imputed_by_rscript
-from methods.test_mice import awkward_binary_table, awkward_table, masked, table_of
+from methods.tables import awkward_binary_table, awkward_table, masked, table_of
 
 from mie_replica.errors import MethodError
 from mie_replica.methods.attempt import Attempt

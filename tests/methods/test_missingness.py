@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mie_replica.data.table import Column, Table
-from mie_replica.methods.missingness import PUBLISHED_RATES, mcar_mask, per_record_mask, published_mask
+from mie_replica.methods.missingness import PUBLISHED_RATES, amputed_mask, mcar_mask, per_record_mask, published_mask
 from mie_replica.methods.r_random import RStream
 from mie_replica.toolchain import rscript
 
@@ -70,3 +70,21 @@ def test_every_record_loses_the_same_count_and_every_feature_its_share(rate, cou
     mask = per_record_mask(table_of(4000, 22), rate, seed=1)
     assert (mask.sum(axis=1) == count).all()
     assert mask.mean(axis=0) == pytest.approx([count / 22] * 22 + [0], abs=0.03)
+
+
+@pytest.mark.parametrize("mechanism", ["MAR", "MNAR"])
+@pytest.mark.parametrize("rate", [0.15, 0.5])
+def test_amputed_gaps_follow_their_cause_and_nothing_else(mechanism, rate):
+    features = np.random.default_rng(1).normal(size=(6, 4000)) * [[1], [1], [1], [50], [1], [0]]
+    table = table_of(4000, 6, distinct=2)
+    table.values[:, :6] = features.T
+    mask = amputed_mask(table, 0.34, rate, 3, mechanism)
+    incomplete = mask.any(axis=0)
+    assert incomplete.tolist() == mcar_mask(table, 0.34, rate, 3).any(axis=0).tolist()
+    assert incomplete[:5].sum() == 2
+    for column in np.flatnonzero(incomplete):
+        causes = np.flatnonzero(~incomplete[:5]) if mechanism == "MAR" else [column]
+        pull = {j: np.corrcoef(mask[:, column], table.values[:, j])[0, 1] for j in (0, 1, 2, 3, 4, 6)}
+        assert mask[:, column].mean() == pytest.approx(rate, abs=0.03)
+        assert all(value > 0.12 if j in causes else abs(value) < 0.06 for j, value in pull.items())
+    assert np.array_equal(mask, amputed_mask(table, 0.34, rate, 3, mechanism))

@@ -16,7 +16,7 @@ from mie_replica.data.writers import write_arff
 from mie_replica.errors import InputError
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.learners import LEARNERS
-from mie_replica.run.runner import materialise
+from mie_replica.run.in_memory import materialise
 from mie_replica.studies.binary2017 import datasets as tables
 from mie_replica.studies.binary2017.protocol import LEAK, STUDY
 

@@ -1,5 +1,6 @@
 """One imputation by chained equations."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
@@ -15,6 +16,9 @@ from mie_replica.methods.imputers.columns import on_varying_columns, without_lef
 
 # mice inverts unscaled cross-products. They grow singular as a column's values move away from the intercept's 1.
 LARGE_VALUE = 100
+# Where rows are few, the values drawn so far can make predictors collinear by chance. Another chain gets past that.
+SINGULAR = re.compile("singular|not positive definite")
+MOST_RESTARTS = 3
 
 
 @dataclass(frozen=True)
@@ -28,8 +32,18 @@ class Mice:
     packages: ClassVar[tuple[str, ...]] = ("R", "OpenBLAS", "mice")
 
     def __call__(self, table: Table, seed: int, attempt: Attempt) -> Imputed:
-        imputed = on_varying_columns(table, partial(self._past_stops, seed=seed, stock=attempt.stock))
+        imputed = on_varying_columns(table, partial(self._past_singular_chains, seed=seed, stock=attempt.stock))
         return imputed if self.leave_unfilled else without_leftovers(table, imputed)
+
+    def _past_singular_chains(self, table: Table, seed: int, stock: bool, restarts: int = 0) -> Imputed:
+        try:
+            imputed = self._past_stops(table, seed ^ restarts, stock)
+        except MethodError as error:
+            if restarts == MOST_RESTARTS or not SINGULAR.search(str(error)):
+                raise
+            return self._past_singular_chains(table, seed, stock, restarts + 1)
+        note = (f"chains started anew after a singular matrix: {restarts}",) if restarts else ()
+        return Imputed(imputed.values, (*note, *imputed.notes))
 
     def _past_stops(self, table: Table, seed: int, stock: bool) -> Imputed:
         """The plain call, or the least departure from it that runs."""

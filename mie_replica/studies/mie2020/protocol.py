@@ -11,7 +11,7 @@ from mie_replica.run.folder import DEPARTURE
 from mie_replica.run.graph import View, seed_for
 from mie_replica.run.learning import Dissimilarity, Fit, Score
 from mie_replica.run.plan import Plan
-from mie_replica.run.views import Mask, Masked
+from mie_replica.run.views import Completed, Mask, Masked
 from mie_replica.studies.mie2020 import grid
 from mie_replica.studies.mie2020.datasets import DATASETS, Dataset
 from mie_replica.studies.mie2020.split import split
@@ -39,6 +39,14 @@ def with_gaps(dataset: Dataset, train: View, scenario: int, repeat: int, publish
     return Masked(train, mask, feature_share=share, record_rate=rate)
 
 
+def add_gaps(plan: Plan, cell: dict[str, Any], masked: Masked) -> None:
+    plan.add("gaps", cell | {"nominal_share": round(masked.feature_share * masked.record_rate, 6)}, masked.mask)
+
+
+def add_copy(plan: Plan, known: dict[str, Any], copy: Completed, truth: View) -> None:
+    plan.add("imputations", known | {"seed": copy.imputation.seed}, copy.imputation, Dissimilarity(copy, truth))
+
+
 def add_score(plan: Plan, cell: dict[str, Any], method: str, learner: str, models: Models, test: View) -> None:
     plan.add("results", cell | {"method": method, "learner": learner}, *models, Score(((models, test),)))
 
@@ -57,16 +65,14 @@ def add_methods(plan: Plan, selection: Selection, cell: dict[str, Any], masked: 
     published = selection.protocol == PUBLISHED
     ranger = cell["dataset"] in selection.ranger
     departures = {"RFI": {DEPARTURE: RANGER.format(**cell)}} if ranger else {}
-    ensembles = {"MD": Ensembles([masked], test)}
+    ensembles = {"MD": Ensembles.on([masked], test)}
     for name, (imputer, m) in imputers(published, ranger).items():
         if any(method.partition("_")[0] == name for method in selection.methods):
             # The authors' imputers saw the training rows' class.
             copies = completed_copies(masked, imputer, m, published, "2020", *cell.values(), name)
-            ensembles[name] = Ensembles(copies, test)
+            ensembles[name] = Ensembles.on(copies, test)
             for number, copy in enumerate(copies, start=1):
-                known = cell | {"imputer": name, "copy": number, "seed": copy.imputation.seed}
-                known |= departures.get(name, {})
-                plan.add("imputations", known, copy.imputation, Dissimilarity(copy, masked.of))
+                add_copy(plan, cell | {"imputer": name, "copy": number} | departures.get(name, {}), copy, masked.of)
     stack = Ensembles.stack_on_test_labels if published else Ensembles.stack_out_of_fold
     for method in selection.methods:
         combine = stack if method in grid.STACKED else Ensembles.voters
@@ -88,9 +94,7 @@ def make_plan(selection: Selection, base: Path) -> Plan:
             for repeat in range(1, selection.repeats + 1):
                 cell = {"dataset": name, "scenario": scenario, "repeat": repeat}
                 masked = with_gaps(dataset, train, scenario, repeat, published)
-                plan.add(
-                    "gaps", cell | {"nominal_share": round(masked.feature_share * masked.record_rate, 6)}, masked.mask
-                )
+                add_gaps(plan, cell, masked)
                 add_methods(plan, selection, cell, masked, test)
     return plan
 

@@ -1,0 +1,79 @@
+"""What `replicate` and `audit` do with a request: choose an executor, run, report."""
+
+import shlex
+import signal
+import sys
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mie_replica.cli.forecast import obstacles
+from mie_replica.cli.printing import show
+from mie_replica.errors import InputError
+from mie_replica.report import write_report
+from mie_replica.run.folder import claim
+from mie_replica.run.forecast import forecast
+from mie_replica.run.graph import Task
+from mie_replica.run.local import LocalExecutor, usable_bytes
+from mie_replica.run.results import read_record
+from mie_replica.run.reuse import reuse
+from mie_replica.run.runner import run_plan
+from mie_replica.run.schedule import Executor, Settings
+from mie_replica.run.store import Store
+from mie_replica.studies.request import Request
+
+SLURM = "slurm"
+
+
+def executor_for(scheduler: str | None, jobs: int | None, interface: str | None, tasks: Collection[Task]) -> Executor:
+    on_slurm = scheduler is not None and scheduler.lower() == SLURM
+    if interface and not on_slurm:
+        raise InputError("--interface is for the cluster that `--scheduler slurm` starts; leave it out.")
+    if scheduler is None:
+        return LocalExecutor(jobs)
+    if not scheduler.strip():
+        raise InputError("--scheduler needs an address such as tcp://head:8786, or `slurm`; it was given an empty one.")
+    on_interrupt = signal.getsignal(signal.SIGINT)
+    try:
+        from mie_replica.run.cluster import DaskExecutor
+        from mie_replica.run.slurm import SlurmExecutor
+    except ModuleNotFoundError as error:
+        raise InputError(f'--scheduler needs {error.name}; run `pip install ".[cluster]"` in a clone.') from error
+    # Importing dask-jobqueue makes Ctrl-C end the process silently, with status 0.
+    signal.signal(signal.SIGINT, on_interrupt)
+    if on_slurm:
+        return SlurmExecutor(tasks, jobs, interface or "lo")
+    if jobs:
+        raise InputError("A Dask cluster's workers decide how many tasks run at once; leave --jobs out.")
+    return DaskExecutor(scheduler)
+
+
+def run(
+    jobs: int | None,
+    stock: bool,
+    retry_failed: bool,
+    timeout: float | None,
+    scheduler: str | None,
+    interface: str | None,
+    earlier: Sequence[Path] = (),
+    **choices: Any,
+) -> int:
+    """`earlier` are folders whose finished tasks need not run again. Returns the exit status."""
+    request = Request.parse(**choices)
+    plan, settings = request.plan(), Settings(stock, timeout, retry_failed)
+    executor = executor_for(scheduler, jobs, interface, plan.tasks)
+    for source in earlier:
+        read_record(source)
+    with claim(request.out, request.record()) as folder:
+        for source in earlier:
+            if count := reuse(plan.tasks, Store.inside(source, stock), Store.inside(request.out, stock)):
+                click.echo(f"Took {count:,} finished tasks from {source}.", err=True)
+        for obstacle in obstacles(forecast(plan, ()), request, None if scheduler else usable_bytes()):
+            click.echo(obstacle, err=True)
+        failed = run_plan(plan, folder, executor, settings, request.entry(shlex.join(["mie", *sys.argv[1:]])))
+        show(write_report(request.out))
+    if failed:
+        click.echo(f"mie: {failed:,} results failed, each with its cause; --retry-failed runs them again.", err=True)
+    return int(failed > 0)

@@ -1,0 +1,81 @@
+"""Each contrast's value in a folder's results."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from mie_replica.analysis.paired import Paired
+from mie_replica.run.results import OK
+from mie_replica.studies.audit.controls import CONTROLS, Contrast, Weights
+from mie_replica.studies.audit.protocol import heaviest
+
+ARM = ["method", "protocol", "mechanism", "m"]
+RUN = ["dataset", "scenario", "repeat"]
+FACETS = ["scenario", "learner", "imputer"]
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """A contrast's differences by table, scenario, learner and imputer, each the mean of its repeats."""
+
+    differences: "pd.Series[float]"
+
+    @cached_property
+    def overall(self) -> Paired:
+        return Paired.of(self.differences)
+
+    def by(self, facet: str) -> dict[Any, Paired]:
+        return {name: Paired.of(own) for name, own in self.differences.groupby(facet) if name != ""}
+
+    @cached_property
+    def heaviest(self) -> tuple[int, Paired] | None:
+        """The scenario with the most gaps, where there are others beside it."""
+        scenarios = self.by("scenario")
+        return next(((each, scenarios[each]) for each in heaviest(scenarios) if len(scenarios) > 1), None)
+
+
+def findings(results: pd.DataFrame) -> dict[Contrast, Finding]:
+    """A difference counts only where all its arms have a score on the same table, gaps and learner."""
+    scored = results[results["status"] == OK].astype({"accuracy": float})
+    arms = {key: own.set_index([*RUN, "learner"])["accuracy"].unstack() for key, own in scored.groupby(ARM)}
+
+    def differences(weights: Weights) -> "pd.Series[float] | None":
+        total: Any = 0
+        for arm, weight in weights.items():
+            scores = arms.get(arm[: len(ARM)], pd.DataFrame())
+            if scores.empty or (arm.learner and arm.learner not in scores):
+                return None
+            total = total.add(weight * scores[arm.learner], axis="index") if arm.learner else total + weight * scores
+        by_run: pd.Series[float] = total.stack().dropna()
+        return by_run.groupby(["dataset", "scenario", "learner"]).mean() if len(by_run) else None
+
+    found = {}
+    for contrast in (contrast for control in CONTROLS.values() for contrast in control.contrasts):
+        parts = {name: differences(weights) for name, weights in contrast.by_imputer().items()}
+        if known := {name: part for name, part in parts.items() if part is not None}:
+            found[contrast] = Finding(pd.concat(known, names=["imputer"]))
+    return found
+
+
+def _rows(finding: Finding) -> Iterator[dict[str, Any]]:
+    parts: list[tuple[dict[str, Any], Paired]] = [({}, finding.overall)]
+    parts += [({facet: name}, own) for facet in (*FACETS, "dataset") for name, own in finding.by(facet).items()]
+    for where, paired in parts:
+        low, high = paired.interval or (None, None)
+        numbers = {"gain": paired.value, "interval_low": low, "interval_high": high, "tables": len(paired.by_table)}
+        yield dict.fromkeys(("dataset", *FACETS), "all") | where | numbers
+
+
+def comparison_sheet(found: dict[Contrast, Finding]) -> pd.DataFrame:
+    rows = (
+        {"control": name, "contrast": contrast.label, **row, "formula": contrast.formula}
+        for name, control in CONTROLS.items()
+        for contrast in control.contrasts
+        if contrast in found
+        for row in _rows(found[contrast])
+    )
+    columns = ["control", "contrast", "dataset", *FACETS, "gain", "interval_low", "interval_high", "tables", "formula"]
+    return pd.DataFrame(rows, columns=columns)
