@@ -19,7 +19,7 @@ class Paired:
     @classmethod
     def of(cls, differences: "pd.Series[float]") -> "Paired":
         """From differences whose index has a level `dataset`. Each table weighs the same."""
-        return cls(differences.groupby("dataset", sort=False).mean())
+        return cls(differences.groupby("dataset", sort=False).mean().transform(settle))
 
     @cached_property
     def value(self) -> float:
@@ -27,9 +27,10 @@ class Paired:
 
     @cached_property
     def interval(self) -> Interval | None:
-        """Student's. One table gives none."""
-        if (count := len(self.by_table)) < 2:
+        """Student's. One table gives none, and neither do tables that all agree: a width of zero would be false."""
+        if self.by_table.nunique() < 2:
             return None
+        count = len(self.by_table)
         reach = float(special.stdtrit(count - 1, (1 + LEVEL) / 2) * self.by_table.std() / math.sqrt(count))
         return self.value - reach, self.value + reach
 

@@ -65,11 +65,11 @@ audit = together(
     grid(
         "quick, bundled or full.",
         "Names from `mie datasets`.",
-        "1 to 12 have gaps. All controls but imputation and labels run at the heaviest one alone.",
+        "1 to 12 have gaps. All controls but imputation, labels and masks run in the heaviest one alone.",
         f"{_METHODS}, SI_SE, MD_SE, SI_Bag, rfImpute. Each brings the methods that it is compared with.",
         f"{_LEARNERS}.",
     ),
-    click.option("--protocol", type=PROTOCOL, help="Only the controls that start from this one.  [default: both]"),
+    click.option("--protocol", type=PROTOCOL, help="Only the controls that start from this protocol."),
 )
 workplace = together(
     data_dir,

@@ -17,7 +17,6 @@ from mie_replica.run.folder import claim
 from mie_replica.run.forecast import forecast
 from mie_replica.run.graph import Task
 from mie_replica.run.local import LocalExecutor, usable_bytes
-from mie_replica.run.results import read_record
 from mie_replica.run.reuse import reuse
 from mie_replica.run.runner import run_plan
 from mie_replica.run.schedule import Executor, Settings
@@ -64,15 +63,15 @@ def run(
     request = Request.parse(**choices)
     plan, settings = request.plan(), Settings(stock, timeout, retry_failed)
     executor = executor_for(scheduler, jobs, interface, plan.tasks)
-    for source in earlier:
-        read_record(source)
     with claim(request.out, request.record()) as folder:
+        entry = request.entry(shlex.join(["mie", *sys.argv[1:]]))
         for source in earlier:
             if count := reuse(plan.tasks, Store.inside(source, stock), Store.inside(request.out, stock)):
-                click.echo(f"Took {count:,} finished tasks from {source}.", err=True)
+                entry.setdefault("reused", {})[str(source)] = count
+            click.echo(f"Took {count:,} finished tasks from {source}.", err=True)
         for obstacle in obstacles(forecast(plan, ()), request, None if scheduler else usable_bytes()):
             click.echo(obstacle, err=True)
-        failed = run_plan(plan, folder, executor, settings, request.entry(shlex.join(["mie", *sys.argv[1:]])))
+        failed = run_plan(plan, folder, executor, settings, entry)
         show(write_report(request.out))
     if failed:
         click.echo(f"mie: {failed:,} results failed, each with its cause; --retry-failed runs them again.", err=True)

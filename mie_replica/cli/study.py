@@ -39,9 +39,11 @@ def replicate(**choices: Any) -> int:
 def audit(reuse: tuple[Path, ...], **choices: Any) -> int:
     """Test whether the 2020 paper's conclusion holds: where does its gain come from?"""
     from mie_replica.cli.running import run
-    from mie_replica.run.results import RECORD
+    from mie_replica.run.results import read_record
 
-    earlier = reuse or [folder for folder in USUAL_2020_FOLDERS if (folder / RECORD).exists()]
+    for folder in reuse:
+        read_record(folder)
+    earlier = reuse or [folder for folder in USUAL_2020_FOLDERS if folder.is_dir()]
     return run(study="audit", earlier=earlier, **choices)
 
 

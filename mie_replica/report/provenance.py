@@ -9,7 +9,7 @@ from mie_replica.analysis.samples import counted
 from mie_replica.report.model import Part, Section, Table, cells
 from mie_replica.report.units import duration
 from mie_replica.report.wording import spans
-from mie_replica.run.results import OK, Results
+from mie_replica.run.results import FURTHER_KEYS, OK, Results
 from mie_replica.studies.records import departures
 
 Title = Callable[[str], str]
@@ -40,11 +40,15 @@ def warnings(results: Results) -> list[str]:
 
 
 def _failures(results: Results, title: Title) -> Part:
+    variants = results.record.get(FURTHER_KEYS, {}).get("imputations", ())
     imputations = _failed(results.imputations).rename(columns={"imputer": "method"}).assign(learner="(imputation)")
     rows = [
-        cells(title(str(name)), _names(own["method"]), _names(own["learner"]), spans(own["scenario"]), len(own), cause)
+        cells(
+            ", ".join([title(str(name)), *map(str, variant)]),
+            *(_names(own["method"]), _names(own["learner"]), spans(own["scenario"]), len(own), cause),
+        )
         for sheet in (imputations, _failed(results.results))
-        for (name, cause), own in sheet.groupby(["dataset", "status"], sort=False)
+        for (name, cause, *variant), own in sheet.groupby(["dataset", "status", *variants], sort=False)
     ]
     if not rows:
         return "Nothing failed."
@@ -72,14 +76,15 @@ def failures_section(results: Results, title: Title = str) -> Section:
     return Section("Failures", [_failures(results, title), _interventions(results, title)])
 
 
-def provenance_section(results: Results) -> Section:
+def provenance_section(results: Results, *further: Part) -> Section:
     record = results.record
     runs = [
         cells(
             run["command"],
             run["started"],
             duration(run["seconds"]),
-            "stock" if run["stock"] else "accelerated",
+            ("stock" if run["stock"] else "accelerated")
+            + "".join(f"; {count:,} tasks from {folder}" for folder, count in run.get("reused", {}).items()),
             "{cpu}, {cores} cores, BLAS kernel {blas_kernel}, {platform}".format_map(run["machine"]),
         )
         for run in record["runs"]
@@ -90,5 +95,6 @@ def provenance_section(results: Results) -> Section:
             Table("Commands", ["Command", "Started", "Took", "Calls", "Machine"], runs, words=(0, 1, 3, 4)),
             f"Seeds: {record['seeds']}",
             "Versions: " + ", ".join(f"{name} {version}" for name, version in record["versions"].items()) + ".",
+            *further,
         ],
     )

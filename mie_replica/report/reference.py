@@ -4,23 +4,26 @@ from dataclasses import replace
 
 from mie_replica.analysis.samples import counted
 from mie_replica.report.model import Report, Section, Table, cells
+from mie_replica.run.folder import conflict
 from mie_replica.run.results import Results
 from mie_replica.studies.reference import Agreement, against_shipped
 
 MOST_ROWS = 30
 
 
-def _differences(agreement: Agreement) -> Section:
+def _differences(agreement: Agreement, results: Results) -> Section:
     machines = dict.fromkeys(
         "{cpu}, BLAS kernel {blas_kernel}".format_map(run["machine"]) for run in agreement.shipped.record["runs"]
     )
+    versions = conflict(agreement.shipped.record, results.record)
     largest = agreement.differences[:MOST_ROWS].round(3)
     rows = [cells(*row) for row in largest.itertuples(index=False)]
     return Section(
         "Shipped results",
         [
-            f"The shipped results were computed on {'; '.join(machines)}. Another processor may round otherwise, which "
-            "can change an imputation and all that follows from it. `mie verify` checks this folder by itself.",
+            f"The shipped results were computed on {'; '.join(machines)}{f', with {versions}' if versions else ''}. "
+            "Another processor or version may round otherwise, which can change an imputation "
+            "and all that follows from it. `mie verify` checks this folder by itself.",
             Table("The largest differences", [str(name).capitalize() for name in largest.columns], rows),
         ],
     )
@@ -33,5 +36,7 @@ def with_shipped(report: Report, results: Results) -> Report:
     if agreement.differences.empty:
         return replace(report, remarks=[*report.remarks, f"{said}, and all are identical."])
     gaps = (agreement.differences["ours"] - agreement.differences["shipped"]).abs()
-    warning = f"{said}, with {counted(len(gaps), 'difference')} of up to {gaps.max():.2f} points."
-    return replace(report, remarks=[*report.remarks, warning], sections=[*report.sections, _differences(agreement)])
+    warning = f"{said}, with {counted(len(gaps), 'difference')} of up to {gaps.max():.2g} points."
+    return replace(
+        report, remarks=[*report.remarks, warning], sections=[*report.sections, _differences(agreement, results)]
+    )

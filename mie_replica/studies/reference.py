@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from mie_replica.run.folder import DEPARTURE, FINGERPRINT
-from mie_replica.run.results import OK, RECORD, Results, key_columns, read_results, same_number
+from mie_replica.run.results import OK, SHEETS, Results, key_columns, read_results, same_number
 from mie_replica.toolchain.paths import sources
 
 
@@ -26,13 +26,13 @@ def _scores(results: Results, keys: list[str]) -> "pd.Series[float]":
 
 
 def against_shipped(results: Results) -> Agreement | None:
-    """None where there is nothing to compare with, and for the shipped results themselves."""
+    """None where there is nothing to compare with, and for a folder that holds the shipped runs themselves."""
     folder, keys = sources("results") / results.record["study"], key_columns(results.record, "results")
-    if not (folder / RECORD).exists():
+    if not all((folder / f"{name}.csv").exists() for name in SHEETS):
         return None
     shipped = read_results(folder)
-    same_protocol = "protocol" in keys or results.record["protocol"] == shipped.record["protocol"]
-    if not same_protocol or results.record["runs"] == shipped.record["runs"]:
+    ours, theirs = ({(run["command"], run["started"]) for run in own.record["runs"]} for own in (results, shipped))
+    if results.record["protocol"] != shipped.record["protocol"] or ours & theirs:
         return None
     both = pd.concat({"ours": _scores(results, keys), "shipped": _scores(shipped, keys)}, axis="columns", join="inner")
     both = both.astype(float).droplevel("contents")

@@ -24,7 +24,7 @@ class Request:
     def parse(cls, study: str, preset: str, out: Path | None, data_dir: Path | None, **choices: Any) -> "Request":
         chosen = STUDIES[match("study", study, STUDIES)]
         selection = chosen.select(preset, data_dir=data_dir and str(data_dir), **choices)
-        usual = selection.protocol == chosen.presets["quick"].protocol
+        usual = chosen.folder_protocol(selection) == chosen.presets["quick"].protocol
         name = chosen.name if usual else f"{chosen.name}-{selection.protocol}"
         return cls(chosen, selection, out or Path("mie-results", name))
 
@@ -37,7 +37,8 @@ class Request:
 
     def record(self) -> dict[str, Any]:
         keys = {FURTHER_KEYS: self.study.further_keys} if self.study.further_keys else {}
-        return new_record(self.study.name, self.selection.protocol) | {"seeds": self.study.seeds} | keys
+        record = new_record(self.study.name, self.study.folder_protocol(self.selection))
+        return record | {"seeds": self.study.seeds} | keys
 
     def entry(self, command: str) -> dict[str, Any]:
         """Enough for `mie verify` to plan the same tasks again, from any folder."""

@@ -42,6 +42,11 @@ class Study:
     further_keys: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By sheet, the columns that tell its rows apart, beyond those of every study."""
 
+    def folder_protocol(self, selection: Selection) -> str:
+        """Where each row names its own protocol, one folder takes them all."""
+        in_rows = "protocol" in self.further_keys.get("results", ())
+        return self.presets["quick"].protocol if in_rows else selection.protocol
+
     def select(self, preset: str, **choices: Any) -> Selection:
         """The preset, with each part that was chosen in place of its own. Lists are as typed: `a,b`."""
         chosen = {part: choice for part, choice in choices.items() if choice is not None}

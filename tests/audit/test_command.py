@@ -52,7 +52,7 @@ def test_a_report_needs_no_complete_contrast(audited, tmp_path, kept):
     folder = Path(shutil.copytree(audited[0] / "audit", tmp_path / "audit"))
     pd.read_csv(folder / "results.csv").query(kept).to_csv(folder / "results.csv", index=False)
     write_report(folder)
-    assert "Not run." in (folder / "report.html").read_text()
+    assert "no pair of scores" in (folder / "report.html").read_text()
 
 
 def test_a_fit_is_not_reused_where_the_imputation_under_it_came_out_otherwise(audited, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from mie_replica.analysis.paired import Paired
-from mie_replica.report.audit.sentences import sentences
+from mie_replica.report.audit.sentences import opening
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.findings import comparison_sheet, findings
 from mie_replica.studies.audit.protocol import STUDY
@@ -45,8 +45,15 @@ def test_each_contrast_finds_its_own_planted_effect_and_no_other():
         **{c.VOTES_GAIN: 1, c.BAGGING_ON_SI: 0.5, c.MI_IN_VOTE: 0.5},
         # RF's level is 1.5 above NB's, so half of the stacks start that far behind it.
         **{c.TEST_LABELS: 2, c.SOUND_GAIN: 5, c.SOUND_MI_IN_STACK: 1, c.SOUND_OVER_FOREST: 5 - 0.75},
-        **{c.MASKS[0]: 0.75, c.TARGETS[0]: -5, c.TARGETS[1]: 0, c.NO_CLASS[0]: -3, c.RFIMPUTE_OVER_MISSFOREST: 7},
-        **{c.STACK_BY_COPIES[20]: 0.125, c.VOTE_BY_COPIES[10]: 0, c.UNDER["MAR"][0]: 1, c.UNDER["MNAR"][0]: 1.25},
+        **{
+            c.MASKS.change_in_stack: 0.75,
+            c.TARGETS.change_in_stack: -5,
+            c.TARGETS.change_in_vote: 0,
+            c.NO_CLASS.change_in_stack: -3,
+            c.RFIMPUTE_OVER_MISSFOREST: 7,
+        },
+        **{c.STACK_BY_COPIES[20]: 0.125, c.VOTE_BY_COPIES[10]: 0, c.UNDER["MAR"].mi_in_stack: 1},
+        **{c.UNDER["MNAR"].mi_in_stack: 1.25, c.UNDER["MNAR"].change_from_mcar: 0.25 - 0.75},
     }
     assert {contrast.label: found[contrast] for contrast in expected} == {k.label: v for k, v in expected.items()}
     assert len(found) == sum(len(control.contrasts) for control in c.CONTROLS.values())
@@ -72,26 +79,32 @@ def test_a_failure_drops_its_pair_and_further_repeats_do_not_outweigh_a_scenario
     failed = (planted.dataset == "ecoli") & (planted.method == "SI")
     planted.loc[failed, ["accuracy", "status"]] = np.nan, "timed out"
     found = findings(pd.concat([planted, again.query("dataset != 'ecoli'")]))[c.STACK_ON_SI]
-    assert (found.overall.value, len(found.overall.by_table)) == (2, 9)
+    assert (found.overall.value, len(found.overall.by_table), found.failed) == (2, 9, 6)
     assert (found.heaviest[0], found.heaviest[1].value) == (12, 6)
 
 
 @pytest.mark.parametrize(
     ("stack", "imputation", "said", "unsaid"),
     [
-        (6, 2, ["(MI) gains 8.0", "in place of SI gains 2.0", "So 75% of the gain needs no"], "loses"),
-        (0, 5, ["built on SI makes no clear difference", "in place of SI gains 5.0"], "loses"),
+        (6, 2, ["(MI) gains 8.0", "in place of SI gains 2.0", "That is 75% of the gain"], "(MI) loses"),
+        (0, 5, ["built on SI makes no clear difference", "in place of SI gains 5.0"], "of the gain"),
         (6, -2, ["in place of SI loses 2.0"], "of the gain"),
         (-3, 0, ["(MI) loses 3.0", "in place of SI makes no clear difference"], "of the gain"),
     ],
 )
 def test_the_sentences_follow_the_results_whichever_way_they_fall(stack, imputation, said, unsaid):
-    text = " ".join(sentences(findings(scores(stack * STACKED, imputation * MULTIPLE))))
+    text = " ".join(opening(findings(scores(stack * STACKED, imputation * MULTIPLE, noise=0.01))))
     assert [words for words in said if words not in text] == []
     assert unsaid not in text
+
+
+def test_no_share_is_given_of_gains_that_rest_on_different_tables():
+    planted = scores(6 * STACKED, 2 * MULTIPLE, 3 * (STACKED & (GRID.dataset == "ecoli")), noise=0.01)
+    assert "of the gain" in " ".join(opening(findings(planted)))
+    assert "of the gain" not in " ".join(opening(findings(planted[~MULTIPLE | (GRID.dataset != "ecoli")])))
 
 
 def test_one_table_gets_no_interval_and_no_verdict():
     found = findings(scores(6 * STACKED).query("dataset == 'ecoli'"))
     assert comparison_sheet(found).interval_low.isna().all()
-    assert not any(verb in " ".join(sentences(found)) for verb in (" gains", " loses", " clear"))
+    assert not any(verb in " ".join(opening(found)) for verb in (" gains", " loses", " clear"))

@@ -111,15 +111,14 @@ def test_a_gain_that_comes_from_the_wrong_class_goes_with_the_intended_one(audit
     wrong = exclusive_or()
     intended = labelled(wrong.values.T[:-1], wrong.values[:, 2])
     gains = audit(wrong, intended, controls="targets", scenarios="1", methods="MICE_SE", learners="NB")
-    change, _, left, _ = c.TARGETS
-    assert gains[change] == pytest.approx(-50, abs=15)
-    assert gains[left] == 0
+    assert gains[c.TARGETS.change_in_stack] == pytest.approx(-50, abs=15)
+    assert gains[c.TARGETS.stack] == 0
 
 
 def test_a_gain_that_needs_the_class_goes_when_the_imputer_cannot_see_it(audit):
     """Without the class, mice has nothing to go by and leaves the gaps, where SMO puts the mode as SI does."""
     gains = audit(swamped_mode(), controls="class", scenarios="12", methods="MICE_Hom", learners="SMO")
-    assert gains[c.NO_CLASS[1]] == -20
+    assert gains[c.NO_CLASS.change_in_vote] == -20
 
 
 def test_a_gain_that_comes_from_the_authors_masks_goes_with_true_mcar(audit):
@@ -127,7 +126,7 @@ def test_a_gain_that_comes_from_the_authors_masks_goes_with_true_mcar(audit):
     level = np.resize([0] * 20 + [*range(1, 91)] * 2, ROWS)
     table = labelled([level], level > 0)
     gains = audit(table, controls="masks,imputation", scenarios="9", methods="MICE_Hom", learners="SMO")
-    assert (gains[c.VOTES_GAIN], gains[c.MASKS[1]]) == (10, -10)
+    assert (gains[c.VOTES_GAIN], gains[c.MASKS.change_in_vote]) == (10, -10)
 
 
 def test_rfimpute_keeps_the_mode_where_missforest_reads_the_class(audit):

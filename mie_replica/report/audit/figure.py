@@ -12,6 +12,7 @@ from mie_replica.report.figures import BLUE, INK, RED, style
 from mie_replica.report.model import Figure
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.arms import MOST_COPIES
+from mie_replica.studies.audit.protocol import heaviest
 
 SHOWN = {
     c.IMPUTATION: (
@@ -19,8 +20,12 @@ SHOWN = {
         *(c.MI_IN_STACK, c.VOTES_GAIN, c.MI_IN_VOTE),
     ),
     c.LABELS: (c.TEST_LABELS, c.SOUND_GAIN, c.SOUND_MI_IN_STACK, c.SOUND_OVER_FOREST),
-    c.SET_UP: (c.MASKS[0], c.TARGETS[0], c.NO_CLASS[0], c.RFIMPUTE_OVER_MISSFOREST),
-    c.FUTURE_WORK: (c.STACK_BY_COPIES[1], c.STACK_BY_COPIES[MOST_COPIES], *(under[0] for under in c.UNDER.values())),
+    c.SET_UP: (*(own.change_in_stack for own in (c.MASKS, c.TARGETS, c.NO_CLASS)), c.RFIMPUTE_OVER_MISSFOREST),
+    c.FUTURE_WORK: (
+        c.STACK_BY_COPIES[1],
+        c.STACK_BY_COPIES[MOST_COPIES],
+        *(own.mi_in_stack for own in c.UNDER.values()),
+    ),
 }
 MEAN, HEAVIEST = {"color": BLUE, "marker": "o"}, {"color": RED, "marker": "D", "markerfacecolor": "white"}
 FEWEST_TABLES = 3
@@ -46,20 +51,26 @@ def figure(found: Found) -> list[Figure]:
             rows += [question, *contrasts]
     if not rows:
         return []
+    most_gaps = heaviest({scenario for finding in found.values() for scenario in finding.scenarios})
+    keys = {"All of the row's scenarios": MEAN} | {f"Scenario {each}, the heaviest": HEAVIEST for each in most_gaps}
     with style():
         drawing = Drawing(figsize=(7.2, height := 0.205 * len(rows) + 0.8))
         axes = drawing.add_axes((0.52, 0.45 / height, 0.47, 1 - 0.75 / height))
-        write, keys = partial(axes.text, va="center", transform=axes.get_yaxis_transform()), {}
+        write = partial(axes.text, va="center", transform=axes.get_yaxis_transform())
         for y, row in enumerate(rows):
             if isinstance(row, str):
                 write(-1.1, y, row, weight="bold")
                 continue
             write(-1.07, y, row.label)
             axes.axhline(y + 0.5, color="#e3e6ea", linewidth=0.5, zorder=0)
-            if heaviest := found[row].heaviest:
-                mark(axes, heaviest[1], y + 0.18, HEAVIEST)
-                keys = {"All scenarios run": MEAN, "The heaviest": HEAVIEST}
-            mark(axes, found[row].overall, y - 0.18 * bool(heaviest), MEAN)
+            finding = found[row]
+            if finding.scenarios == most_gaps:
+                mark(axes, finding.overall, y, HEAVIEST)
+            elif finding.heaviest and [finding.heaviest[0]] == most_gaps:
+                mark(axes, finding.overall, y - 0.18, MEAN)
+                mark(axes, finding.heaviest[1], y + 0.18, HEAVIEST)
+            else:
+                mark(axes, finding.overall, y, MEAN)
         axes.axvline(0, color=INK, linewidth=0.8, zorder=1)
         axes.set(ylim=(len(rows) - 0.4, -0.6), yticks=[], xlabel="Points of accuracy")
         axes.grid(axis="x")

@@ -8,8 +8,8 @@ from mie_replica.analysis.paired import Paired
 from mie_replica.analysis.samples import counted
 from mie_replica.report import provenance
 from mie_replica.report.audit.figure import figure
-from mie_replica.report.audit.sentences import Found, sentences, signed, span
-from mie_replica.report.mie2020.names import title
+from mie_replica.report.audit.sentences import Found, answer, opening, signed, span
+from mie_replica.report.mie2020.names import credits, title
 from mie_replica.report.model import Bullets, Cell, Part, Report, Section, Table, cells
 from mie_replica.report.wording import spans
 from mie_replica.run.results import Results
@@ -26,7 +26,8 @@ QUESTIONS = {
     "too, each on a bootstrap sample.",
     c.LABELS: "Under the sound protocol the meta-learner is trained on out-of-fold predictions for the training rows. "
     "The first rows take the same gaps, imputations and base models, and change only that. The sound protocol also "
-    "has MCAR gaps, the intended classes, and imputers that do not see the class.",
+    "has MCAR gaps, the intended classes, and imputers that do not see the class, so its gains are not the paper's "
+    "less what test labels add. The row against RF sets each meta-learner, and their mean, against that one learner.",
     c.SET_UP: "Each row changes one thing in the published protocol, so its stacks still see test labels. Only Spect "
     "and Semeion have another intended class.",
     c.FUTURE_WORK: "Under the published protocol, so the stacks see test labels. Under MAR a cell is likelier to go "
@@ -37,9 +38,10 @@ HOW_TO_READ = Bullets(
     "How to read the numbers",
     [
         "Each is a mean difference in accuracy, in points, between methods that had the same table, gaps and learner. "
-        "MI is the mean of MICE and EMB. A stack's learner is its meta-learner.",
+        "MI pools MICE and EMB, as far as they have scores. A stack's learner is its meta-learner.",
         "Below it stands its 95% interval: Student's, on one mean for each table. It is bold where that leaves out "
         "zero. No interval is adjusted for the others, so chance alone makes about one in twenty bold.",
+        "One table gives no interval, and neither do tables that all give the same value.",
         "An interval that holds zero does not show that there is no effect; its ends say how large one could be.",
         "The tables are not a random sample, and the paper's large ones may behave otherwise.",
     ],
@@ -49,7 +51,7 @@ HOW_TO_READ = Bullets(
 def _cell(paired: Paired | None) -> Cell:
     if paired is None:
         return Cell("")
-    return Cell(signed(paired.value, 2), bold=paired.clear, below=[span(paired)] if paired.interval else [])
+    return Cell(signed(paired.value, 2), bold=paired.clear, below=[span(paired.interval)] if paired.interval else [])
 
 
 def _parts(
@@ -72,17 +74,20 @@ def _overview(found: Found, contrasts: Sequence[Contrast]) -> Table:
     columns, parts = _parts(found, contrasts, ("imputer", "learner"), names)
     rows = []
     for contrast, own in zip(contrasts, parts, strict=True):
-        overall, scenarios = found[contrast].overall, spans(found[contrast].by("scenario"))
-        rows.append([*cells(contrast.label, scenarios, len(overall.by_table)), _cell(overall), *own])
+        finding = found[contrast]
+        failed = [f"{counted(finding.failed, 'pair')} failed"] if finding.failed else []
+        tables = Cell(str(len(finding.overall.by_table)), below=failed)
+        rows.append([*cells(contrast.label, spans(finding.scenarios)), tables, _cell(finding.overall), *own])
     return Table("By imputer and by learner", ["Contrast", "Scenarios", "Tables", "All", *columns], rows)
 
 
 def _sections(found: Found, tables: Sequence[str]) -> Iterator[Section]:
     for question, introduction in QUESTIONS.items():
         asked = (control.contrasts for control in CONTROLS.values() if control.question == question)
-        parts: list[Part] = ["Not run."]
+        parts: list[Part] = ["This folder has no pair of scores for it."]
         if contrasts := [contrast for own in asked for contrast in own if contrast in found]:
             parts = [
+                *answer(found, question),
                 _overview(found, contrasts),
                 _table("By scenario", found, contrasts, "scenario", {number: str(number) for number in EVERY_SCENARIO}),
                 _table("By table", found, contrasts, "dataset", {name: title(name) for name in tables}),
@@ -106,13 +111,13 @@ def build(results: Results) -> Report:
         subtitle="An audit of A. Aleryani, W. Wang and B. de la Iglesia, SN Computer Science 1:134 (2020)",
         ran=_ran(results),
         warnings=provenance.warnings(results),
-        findings=list(sentences(found)),
+        findings=opening(found),
         figures=figure(found),
         sections=[
             *_sections(found, results.results["dataset"].unique().tolist()),
             Section("Reading", [HOW_TO_READ]),
             provenance.failures_section(results, title),
-            provenance.provenance_section(results),
+            provenance.provenance_section(results, credits(results)),
         ],
         sheets={"comparison.csv": comparison_sheet(found)},
     )

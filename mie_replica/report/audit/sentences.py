@@ -1,9 +1,12 @@
-"""The audit's opening words. Every number and every verb in them follows from the results."""
+"""The audit's findings in words. Every number and every verb follows from the results."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Mapping
 
+from mie_replica.analysis.intervals import Interval
 from mie_replica.analysis.paired import Paired
 from mie_replica.report.mie2020.names import title
+from mie_replica.report.wording import spans
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.arms import MOST_COPIES, USUAL_COPIES
 from mie_replica.studies.audit.controls import Contrast
@@ -16,34 +19,41 @@ def signed(value: float, digits: int = 1) -> str:
     return f"{value:+z.{digits}f}".replace("-", "−")
 
 
-def span(paired: Paired, digits: int = 1) -> str:
-    return " to ".join(signed(end, digits) for end in paired.interval) if paired.interval else "one table"
+def span(interval: Interval) -> str:
+    return " to ".join(map(signed, interval))
 
 
 def effect(paired: Paired) -> str:
     """A gain or a loss is named as one only where its interval leaves out zero."""
+    if paired.interval is None:
+        return f"differs by {signed(paired.value)} points (no interval)"
     if paired.clear:
-        return f"{'gains' if paired.value > 0 else 'loses'} {abs(paired.value):.1f} points ({span(paired)})"
-    if paired.interval:
-        return f"makes no clear difference ({signed(paired.value)}; {span(paired)})"
-    return f"differs by {signed(paired.value)} points (one table, so no interval)"
+        return f"{'gains' if paired.value > 0 else 'loses'} {abs(paired.value):.1f} points ({span(paired.interval)})"
+    return f"makes no clear difference ({signed(paired.value)}; {span(paired.interval)})"
 
 
 def say(found: Found, *parts: tuple[Contrast, str]) -> list[str]:
     return [words.format(effect(found[contrast].overall)) for contrast, words in parts if contrast in found]
 
 
+def share(found: Found) -> list[str]:
+    """Only of a clear gain whose parts add up to it, which they do where all rest on the same scores."""
+    if not found.keys() >= {c.PAPERS_GAIN, c.STACK_ON_SI, c.MI_IN_STACK}:
+        return []
+    whole, on_si, rest = (found[contrast].overall for contrast in (c.PAPERS_GAIN, c.STACK_ON_SI, c.MI_IN_STACK))
+    adds_up = math.isclose(whole.value, on_si.value + rest.value, abs_tol=0.05)
+    if adds_up and whole.clear and on_si.clear and 0 < on_si.value < whole.value:
+        return [f"That is {on_si.value / whole.value:.0%} of the gain."]
+    return []
+
+
 def stacks(found: Found) -> list[str]:
-    said = say(
-        found,
-        (c.PAPERS_GAIN, "Against mean or mode imputation (SI), the paper's stack on multiple imputations (MI) {}."),
-        (c.STACK_ON_SI, "The same stack built on SI {}."),
-    )
-    if c.PAPERS_GAIN in found and c.MI_IN_STACK in found:
-        whole, added = found[c.PAPERS_GAIN].overall, found[c.MI_IN_STACK].overall
-        if whole.clear and 0 < added.value < whole.value:
-            said.append(f"So {1 - added.value / whole.value:.0%} of the gain needs no multiple imputation.")
-    return said
+    papers = "Against mean or mode imputation (SI), the paper's stack on multiple imputations (MI) {}."
+    return [
+        *say(found, (c.PAPERS_GAIN, papers), (c.STACK_ON_SI, "The same stack built on SI {}.")),
+        *share(found),
+        *say(found, (c.STACK_ON_COMPLETE, "With no gaps at all, stacking {}.")),
+    ]
 
 
 def imputation(found: Found) -> list[str]:
@@ -56,41 +66,49 @@ def imputation(found: Found) -> list[str]:
 def labels(found: Found) -> list[str]:
     return say(
         found,
-        (c.TEST_LABELS, "Training the stack on test labels, as the paper does, {}."),
-        (c.SOUND_GAIN, "Trained soundly, the stack {} against SI."),
-        (c.SOUND_OVER_FOREST, "Against one random forest on SI, it {}."),
+        (c.SOUND_GAIN, "With no test labels and a sound set-up, the stack on MI, set against SI, {}."),
+        (c.TEST_LABELS, "Giving it the test labels there {}."),
+        (c.SOUND_MI_IN_STACK, "Without them, MI in place of SI within the stack {}."),
     )
 
 
 def set_up(found: Found) -> list[str]:
-    changes = {
-        "true MCAR": c.MASKS[0],
-        "the intended classes": c.TARGETS[0],
-        "imputers without the class": c.NO_CLASS[0],
-    }
-    moves = {name: found[contrast].overall for name, contrast in changes.items() if contrast in found}
-    # With two tables at most, the intended classes have no useful interval, so their own values are given.
-    own = moves.pop("the intended classes", None)
-    said = [
-        f"With {name} the stack's lead moves by {signed(p.value)} ({span(p)})." for name, p in moves.items() if p.clear
-    ]
-    if unclear := [name for name, paired in moves.items() if paired.interval and not paired.clear]:
-        said.append(f"The stack's lead does not clearly change with {' or with '.join(unclear)}.")
-    if own:
-        tables = " and by ".join(f"{signed(value)} on {title(str(name))}" for name, value in own.by_table.items())
-        said.append(f"With the intended class the lead moves by {tables}.")
+    said = []
+    for words, contrast in (("True MCAR gaps move", c.MASKS), ("Hiding the class from imputers moves", c.NO_CLASS)):
+        if contrast.change_in_stack in found:
+            moved = found[contrast.change_in_stack].overall
+            interval = f" ({span(moved.interval)})" if moved.interval else ""
+            said.append(f"{words} the stack's gain over SI by {signed(moved.value)}{interval}.")
+    if c.TARGETS.change_in_stack in found:  # Two tables at most have one, so each is given.
+        by_table = found[c.TARGETS.change_in_stack].overall.by_table
+        moves = " and by ".join(f"{signed(value)} on {title(str(name))}" for name, value in by_table.items())
+        said.append(f"The intended class moves it by {moves}.")
     return said + say(found, (c.RFIMPUTE_OVER_MISSFOREST, "rfImpute in place of missForest {}."))
 
 
 def future_work(found: Found) -> list[str]:
-    return say(
-        found,
-        (c.STACK_BY_COPIES[MOST_COPIES], f"A stack on {MOST_COPIES} copies in place of {USUAL_COPIES} {{}}."),
-        *((contrasts[0], f"Under {name}, MI within the stack {{}}.") for name, contrasts in c.UNDER.items()),
-    )
+    parts = [
+        (c.STACK_BY_COPIES[MOST_COPIES], f"Using {MOST_COPIES} copies in place of {USUAL_COPIES} {{}}."),
+        (c.STACK_BY_COPIES[1], "Using one {}."),
+        *((own.mi_in_stack, f"Under {name}, MI in place of SI {{}}.") for name, own in c.UNDER.items()),
+    ]
+    scenarios = {scenario for contrast, _ in parts if contrast in found for scenario in found[contrast].scenarios}
+    where = f"These are for the paper's stack in scenario{'s' * (len(scenarios) > 1)} {spans(scenarios)}."
+    return [where, *say(found, *parts)] if scenarios else []
 
 
-def sentences(found: Found) -> Iterator[str]:
-    for paragraph in (stacks, imputation, labels, set_up, future_work):
-        if said := paragraph(found):
-            yield " ".join(said)
+PARAGRAPHS = {
+    c.IMPUTATION: (stacks, imputation),
+    c.LABELS: (labels,),
+    c.SET_UP: (set_up,),
+    c.FUTURE_WORK: (future_work,),
+}
+
+
+def answer(found: Found, question: str) -> list[str]:
+    return [" ".join(said) for paragraph in PARAGRAPHS[question] if (said := paragraph(found))]
+
+
+def opening(found: Found) -> list[str]:
+    """A few sentences are enough beside the figure. The rest stand in their own sections."""
+    return [paragraph for question in PARAGRAPHS for paragraph in answer(found, question)][:3]

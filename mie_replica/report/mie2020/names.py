@@ -1,7 +1,9 @@
-"""How the paper names things, and the caveat that goes wherever a stacked score does."""
+"""How the paper names things, whose tables they are, and the caveat that goes wherever a stacked score does."""
 
 from collections.abc import Iterable
 
+from mie_replica.report.model import Table, cells
+from mie_replica.run.results import Results
 from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.experiment import Experiment
 from mie_replica.studies.mie2020.grid import METHODS, STACKED
@@ -14,6 +16,11 @@ _LEAK = (
 
 def title(table: str) -> str:
     return DATASETS[table].title if table in DATASETS else table
+
+
+def credits(results: Results) -> Table:
+    rows = [cells(own.title, own.credit) for name, own in DATASETS.items() if name in set(results.datasets["dataset"])]
+    return Table("Whose tables these are", ["Table", "Credit and licence"], rows, words=(0, 1), folded=True)
 
 
 def heading(experiment: Experiment, method: str, learner: str = "") -> str:

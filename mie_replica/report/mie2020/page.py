@@ -10,7 +10,7 @@ from mie_replica.analysis.samples import counted
 from mie_replica.analysis.verdicts import Verdict, tally
 from mie_replica.report import provenance
 from mie_replica.report.mie2020.by_table import by_table
-from mie_replica.report.mie2020.names import leak, title
+from mie_replica.report.mie2020.names import credits, leak, title
 from mie_replica.report.mie2020.notes import HOW_TO_READ, departures_section
 from mie_replica.report.mie2020.paper_figures import paper_figures
 from mie_replica.report.mie2020.paper_tables import paper_tables
@@ -122,7 +122,7 @@ def build(results: Results) -> Report:
             Section("Results by table", by_table(experiment)),
             provenance.failures_section(results, title),
             departures_section(experiment.sound),
-            provenance.provenance_section(results),
+            provenance.provenance_section(results, credits(results)),
         ],
         sheets={"comparison.csv": comparison_sheet(compared)},
         closing=_complete_data(experiment, compared),

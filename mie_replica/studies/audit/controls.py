@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from mie_replica.studies.audit.arms import (
+    AUTHORS,
     BAGGING,
     CLASS_HIDDEN,
     INTENDED,
@@ -49,21 +50,28 @@ def gain(method: str, baseline: str, **setting: Any) -> Weights:
 
 
 def beside(weights: Weights, method: str) -> Weights:
-    """Only where `method` has a result too, so that the parts of a gain add up to it."""
+    """Only where `method` has a score too. A table that was run for another control alone stays out."""
     return {**weights, arm(method): 0}
 
 
-def change(method: str, baseline: str, **setting: Any) -> Weights:
-    """The gain in this setting, less the gain in the paper's."""
-    return {**gain(method, baseline, **setting), arm(method): -1, arm(baseline): 1}
+def change(method: str, baseline: str, before: str = AUTHORS, **setting: Any) -> Weights:
+    """The gain in this setting, less the gain under the published protocol with the gaps `before`."""
+    return {**gain(method, baseline, **setting), **gain(baseline, method, mechanism=before)}
 
 
 def leak(method: str) -> Weights:
     return {arm(method, LEAKY): 1, arm(method, SOUND): -1}
 
 
-def set_up(words: str, **setting: Any) -> tuple[Contrast, ...]:
-    return (
+class SetUp(NamedTuple):
+    change_in_stack: Contrast
+    change_in_vote: Contrast
+    stack: Contrast
+    mi_in_stack: Contrast
+
+
+def set_up(words: str, **setting: Any) -> SetUp:
+    return SetUp(
         Contrast(f"{words}: change in the stack's gain", change("MI_SE", "SI", **setting)),
         Contrast(f"{words}: change in the vote's gain", change("MI_Hom", "SI", **setting)),
         Contrast(f"{words}: stack on MI over SI", gain("MI_SE", "SI", **setting)),
@@ -71,9 +79,17 @@ def set_up(words: str, **setting: Any) -> tuple[Contrast, ...]:
     )
 
 
-def under(mechanism: str) -> tuple[Contrast, ...]:
-    return (
+class Mechanism(NamedTuple):
+    mi_in_stack: Contrast
+    change_from_mcar: Contrast
+    stack: Contrast
+    vote: Contrast
+
+
+def under(mechanism: str) -> Mechanism:
+    return Mechanism(
         Contrast(f"{mechanism}: stack on MI over stack on SI", gain("MI_SE", "SI_SE", mechanism=mechanism)),
+        Contrast(f"{mechanism}: change in that from MCAR", change("MI_SE", "SI_SE", MCAR, mechanism=mechanism)),
         Contrast(f"{mechanism}: stack on MI over SI", gain("MI_SE", "SI", mechanism=mechanism)),
         Contrast(f"{mechanism}: vote on MI over SI", gain("MI_Hom", "SI", mechanism=mechanism)),
     )
@@ -116,13 +132,15 @@ class Control(NamedTuple):
     contrasts: tuple[Contrast, ...]
     protocol: str = PUBLISHED
     """The protocol that it starts from."""
+    in_every_scenario: bool = False
+    """Otherwise it runs in the heaviest alone, where the imputer matters most."""
 
 
 IMPUTATION, LABELS = "Is it the imputation?", "Is it the test labels?"
 SET_UP, FUTURE_WORK = "Is it the set-up?", "The paper's future work"
 _STACKS = (PAPERS_GAIN, STACK_ON_SI, STACK_ON_MD, STACK_ON_COMPLETE, MI_IN_STACK)
 CONTROLS = {
-    "imputation": Control(IMPUTATION, (*_STACKS, VOTES_GAIN, BAGGING_ON_SI, MI_IN_VOTE)),
+    "imputation": Control(IMPUTATION, (*_STACKS, VOTES_GAIN, BAGGING_ON_SI, MI_IN_VOTE), in_every_scenario=True),
     "labels": Control(
         LABELS,
         (
@@ -139,8 +157,10 @@ CONTROLS = {
             Contrast("Sound: vote on MI over SI", gain("MI_Hom", "SI", protocol=SOUND)),
         ),
         SOUND,
+        in_every_scenario=True,
     ),
-    "masks": Control(SET_UP, MASKS),
+    # The authors' masks are furthest from MCAR where gaps are few.
+    "masks": Control(SET_UP, MASKS, in_every_scenario=True),
     "targets": Control(SET_UP, TARGETS),
     "class": Control(SET_UP, NO_CLASS),
     "forest": Control(

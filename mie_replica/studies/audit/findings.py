@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import pandas as pd
@@ -22,6 +23,12 @@ class Finding:
     """A contrast's differences by table, scenario, learner and imputer, each the mean of its repeats."""
 
     differences: "pd.Series[float]"
+    failed: int
+    """The differences that are left out because an arm failed."""
+
+    @cached_property
+    def scenarios(self) -> list[int]:
+        return sorted(self.differences.index.unique("scenario"))
 
     @cached_property
     def overall(self) -> Paired:
@@ -33,31 +40,41 @@ class Finding:
     @cached_property
     def heaviest(self) -> tuple[int, Paired] | None:
         """The scenario with the most gaps, where there are others beside it."""
-        scenarios = self.by("scenario")
-        return next(((each, scenarios[each]) for each in heaviest(scenarios) if len(scenarios) > 1), None)
+        if len(self.scenarios) == 1:
+            return None
+        [scenario] = heaviest(self.scenarios)
+        return scenario, self.by("scenario")[scenario]
 
 
-def findings(results: pd.DataFrame) -> dict[Contrast, Finding]:
-    """A difference counts only where all its arms have a score on the same table, gaps and learner."""
-    scored = results[results["status"] == OK].astype({"accuracy": float})
-    arms = {key: own.set_index([*RUN, "learner"])["accuracy"].unstack() for key, own in scored.groupby(ARM)}
+def _differences(rows: pd.DataFrame) -> dict[Contrast, "pd.Series[float]"]:
+    """Each contrast wherever all its arms have an accuracy for the same table, gaps and learner."""
+    arms = {key: own.set_index([*RUN, "learner"])["accuracy"].unstack() for key, own in rows.groupby(ARM)}
 
-    def differences(weights: Weights) -> "pd.Series[float] | None":
+    def weighted_sum(weights: Weights) -> "pd.Series[float] | None":
         total: Any = 0
         for arm, weight in weights.items():
-            scores = arms.get(arm[: len(ARM)], pd.DataFrame())
+            scores = arms.get(attrgetter(*ARM)(arm), pd.DataFrame())
             if scores.empty or (arm.learner and arm.learner not in scores):
                 return None
             total = total.add(weight * scores[arm.learner], axis="index") if arm.learner else total + weight * scores
-        by_run: pd.Series[float] = total.stack().dropna()
-        return by_run.groupby(["dataset", "scenario", "learner"]).mean() if len(by_run) else None
+        summed: pd.Series[float] = total.stack().dropna()
+        return summed if len(summed) else None
 
     found = {}
     for contrast in (contrast for control in CONTROLS.values() for contrast in control.contrasts):
-        parts = {name: differences(weights) for name, weights in contrast.by_imputer().items()}
+        parts = {name: weighted_sum(weights) for name, weights in contrast.by_imputer().items()}
         if known := {name: part for name, part in parts.items() if part is not None}:
-            found[contrast] = Finding(pd.concat(known, names=["imputer"]))
+            found[contrast] = pd.concat(known, names=["imputer"])
     return found
+
+
+def findings(results: pd.DataFrame) -> dict[Contrast, Finding]:
+    scored = _differences(results[results["status"] == OK].astype({"accuracy": float}))
+    tried = scored if (results["status"] == OK).all() else _differences(results.assign(accuracy=0.0))
+    return {
+        contrast: Finding(own.groupby(["dataset", *FACETS]).mean(), failed=len(tried[contrast]) - len(own))
+        for contrast, own in scored.items()
+    }
 
 
 def _rows(finding: Finding) -> Iterator[dict[str, Any]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from mie_replica.errors import InputError
 from mie_replica.run.plan import Plan
 from mie_replica.studies.audit.arms import BAGGING, INTENDED, NO_GAPS, PROTOCOLS, RFIMPUTE, Arm
-from mie_replica.studies.audit.controls import CONTROLS, IMPUTATION, LABELS, Control, Weights
+from mie_replica.studies.audit.controls import CONTROLS, Control, Weights
 from mie_replica.studies.audit.tasks import TableTasks
 from mie_replica.studies.mie2020 import grid
 from mie_replica.studies.mie2020.datasets import DATASETS, Dataset
@@ -38,8 +38,7 @@ def runs(control: Control, weights: Weights, selection: Selection, dataset: Data
         return [(0, 1)] if 0 in selection.scenarios else []
     if not {subject.method, ADDED.get(subject.method)} & set(selection.methods):
         return []
-    everywhere = control.question in (IMPUTATION, LABELS)
-    scenarios = filter(None, selection.scenarios) if everywhere else heaviest(selection.scenarios)
+    scenarios = filter(None, selection.scenarios) if control.in_every_scenario else heaviest(selection.scenarios)
     return [(scenario, repeat) for scenario in scenarios for repeat in range(1, selection.repeats + 1)]
 
 
@@ -61,8 +60,7 @@ def plan_for(datasets: Iterable[Dataset], selection: Selection, data_dir: Path |
         for score in scores:
             tasks.add(*score)
         if scores:
-            known = {"dataset": dataset.name, "kind": dataset.kind, "note": dataset.note}
-            plan.add("datasets", known, tasks.split(False)[0].partition)
+            plan.add("datasets", {"dataset": dataset.name, "kind": dataset.kind}, tasks.split(False)[0].partition)
     if not plan.rows:
         raise InputError("No control applies to this selection; choose more --controls, --methods or --scenarios.")
     return plan
