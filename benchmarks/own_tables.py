@@ -11,6 +11,7 @@ import click
 import numpy as np
 import pandas as pd
 from measuring import MEASUREMENTS, timed
+from scipy.stats import ttest_rel
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.experimental import enable_iterative_imputer  # noqa: F401
@@ -24,6 +25,7 @@ from mie_replica.data.reader import read_table
 from mie_replica.data.table import Floats, Table
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.missingness import mcar_mask
+from mie_replica.own import DEFAULT_LEARNER, DEFAULT_METHOD
 from mie_replica.own.checks import labelled_rows
 from mie_replica.own.evaluation import Design, make_plan
 from mie_replica.own.filling import Rule, design
@@ -145,6 +147,10 @@ def summarise(results: pd.DataFrame) -> Iterator[str]:
     )
     forests = results[results["learner"].isin(["RF", "scikit-learn"])]
     yield "With RF, " + grid(forests, "accuracy", "table")
+    by_pair = results.pivot_table("accuracy", "table", ["method", "learner"], sort=False)
+    default = by_pair.pop((DEFAULT_METHOD, DEFAULT_LEARNER))
+    p = by_pair.apply(lambda other: ttest_rel(other, default).pvalue).unstack()
+    yield "Paired t-tests against the default, p\n" + p.round(3).to_string(na_rep="")
 
 
 @click.command(help=__doc__)
