@@ -36,6 +36,11 @@ def spans(numbers: Iterable[int]) -> str:
     return ", ".join(joints.get(b - a, "{0} to {1}").format(a, b) for a, b in zip(firsts, lasts, strict=True))
 
 
+def scenarios(numbers: Iterable[int]) -> str:
+    distinct = set(numbers)
+    return f"scenario{'s' * (len(distinct) > 1)} {spans(distinct)}"
+
+
 def extent(numbers: Iterable[int]) -> str:
     low, high = min(numbers := list(numbers)), max(numbers)
     return str(low) if low == high else f"{low} to {high}"

@@ -10,8 +10,8 @@ from mie_replica.report import provenance
 from mie_replica.report.audit.figure import figure
 from mie_replica.report.audit.sentences import Found, answer, opening, signed, span
 from mie_replica.report.mie2020.names import credits, title
-from mie_replica.report.model import Bullets, Cell, Part, Report, Section, Table, cells
-from mie_replica.report.wording import spans
+from mie_replica.report.model import Bullets, Cell, Part, Report, Section, Table
+from mie_replica.report.wording import scenarios
 from mie_replica.run.results import Results
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.arms import MULTIPLE_IMPUTERS
@@ -75,10 +75,10 @@ def _overview(found: Found, contrasts: Sequence[Contrast]) -> Table:
     rows = []
     for contrast, own in zip(contrasts, parts, strict=True):
         finding = found[contrast]
-        failed = [f"{counted(finding.failed, 'pair')} failed"] if finding.failed else []
-        tables = Cell(str(len(finding.overall.by_table)), below=failed)
-        rows.append([*cells(contrast.label, spans(finding.scenarios)), tables, _cell(finding.overall), *own])
-    return Table("By imputer and by learner", ["Contrast", "Scenarios", "Tables", "All", *columns], rows)
+        basis = [counted(len(finding.overall.by_table), "table"), scenarios(finding.scenarios)]
+        basis += [f"{counted(finding.failed, 'pair')} failed"] if finding.failed else []
+        rows.append([Cell(contrast.label, below=["; ".join(basis)]), _cell(finding.overall), *own])
+    return Table("By imputer and by learner", ["Contrast", "All", *columns], rows)
 
 
 def _sections(found: Found, tables: Sequence[str]) -> Iterator[Section]:
@@ -99,8 +99,8 @@ def _ran(results: Results) -> str:
     rows = results.results
     if rows.empty:
         return "No score has been computed yet."
-    parts = [counted(rows["dataset"].nunique(), "table"), f"scenarios {spans(rows['scenario'])}"]
-    parts += [f"repeats {spans(rows['repeat'])}", counted(len(rows), "score")]
+    parts = [counted(rows["dataset"].nunique(), "table"), scenarios(rows["scenario"])]
+    parts += [f"up to {counted(rows['repeat'].max(), 'repeat')}", counted(len(rows), "score")]
     return f"Run on {'; '.join(parts)}. Each table below says which of them a number rests on."
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from mie_replica.analysis.intervals import Interval
 from mie_replica.analysis.paired import Paired
 from mie_replica.report.mie2020.names import title
-from mie_replica.report.wording import spans
+from mie_replica.report.wording import scenarios
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.arms import MOST_COPIES, USUAL_COPIES
 from mie_replica.studies.audit.controls import Contrast
@@ -68,7 +68,8 @@ def labels(found: Found) -> list[str]:
         found,
         (c.SOUND_GAIN, "With no test labels and a sound set-up, the stack on MI, set against SI, {}."),
         (c.TEST_LABELS, "Giving it the test labels there {}."),
-        (c.SOUND_MI_IN_STACK, "Without them, MI in place of SI within the stack {}."),
+        (c.SOUND_STACK_ON_SI, "The sound stack on SI {}."),
+        (c.SOUND_MI_IN_STACK, "Within the sound stack, MI in place of SI {}."),
     )
 
 
@@ -92,9 +93,8 @@ def future_work(found: Found) -> list[str]:
         (c.STACK_BY_COPIES[1], "Using one {}."),
         *((own.mi_in_stack, f"Under {name}, MI in place of SI {{}}.") for name, own in c.UNDER.items()),
     ]
-    scenarios = {scenario for contrast, _ in parts if contrast in found for scenario in found[contrast].scenarios}
-    where = f"These are for the paper's stack in scenario{'s' * (len(scenarios) > 1)} {spans(scenarios)}."
-    return [where, *say(found, *parts)] if scenarios else []
+    run = {scenario for contrast, _ in parts if contrast in found for scenario in found[contrast].scenarios}
+    return [f"These are for the paper's stack in {scenarios(run)}.", *say(found, *parts)] if run else []
 
 
 PARAGRAPHS = {

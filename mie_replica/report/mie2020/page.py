@@ -15,7 +15,7 @@ from mie_replica.report.mie2020.notes import HOW_TO_READ, departures_section
 from mie_replica.report.mie2020.paper_figures import paper_figures
 from mie_replica.report.mie2020.paper_tables import paper_tables
 from mie_replica.report.model import Report, Section
-from mie_replica.report.wording import extent, spans
+from mie_replica.report.wording import extent, scenarios
 from mie_replica.run.results import Results
 from mie_replica.studies.mie2020.claims import check_claims
 from mie_replica.studies.mie2020.comparison import Compared, compare, comparison_sheet
@@ -46,10 +46,9 @@ def _ran(experiment: Experiment) -> str:
     parts.append(_some(rows["learner"].unique(), LEARNERS, "learner"))
     parts += ["the complete data"] if len(gapped) < len(rows) else []
     if len(gapped):
-        scenarios = gapped["scenario"].unique()
-        named = f"scenario{'s' * (len(scenarios) > 1)} {spans(scenarios)}"
+        run = gapped["scenario"].unique()
         repeats = extent(gapped.groupby(["dataset", "scenario", "method", "learner"]).size())
-        parts += [f"all {len(SCENARIOS)} scenarios" if len(scenarios) == len(SCENARIOS) else named]
+        parts += [f"all {len(SCENARIOS)} scenarios" if len(run) == len(SCENARIOS) else scenarios(run)]
         parts += [_some(gapped["method"].unique(), METHODS, "method"), f"{repeats} of {REPEATS} repeats"]
     sizes = [gapped[column].nunique() for column in ("scenario", "repeat", "method", "learner")]
     ragged = len(gapped) and len(gapped) < len(tables) * sizes[0] * sizes[1] * sizes[2] * sizes[3]

@@ -113,6 +113,7 @@ MI_IN_VOTE = Contrast("Vote on MI over bagging on SI", gain("MI_Hom", BAGGING))
 
 TEST_LABELS = Contrast("What test labels add to the stack on MI", leak("MI_SE"))
 SOUND_GAIN = Contrast("Sound: stack on MI over SI", gain("MI_SE", "SI", protocol=SOUND))
+SOUND_STACK_ON_SI = Contrast("Sound: stack on SI over SI", gain("SI_SE", "SI", protocol=SOUND))
 SOUND_MI_IN_STACK = Contrast("Sound: stack on MI over stack on SI", gain("MI_SE", "SI_SE", protocol=SOUND))
 SOUND_OVER_FOREST = Contrast(
     "Sound: stack on MI over RF on SI", {arm("MI_SE", SOUND): 1, arm("SI", SOUND, learner="RF"): -1}
@@ -149,7 +150,7 @@ CONTROLS = {
             Contrast("What test labels add to the stack on MD", leak("MD_SE")),
             Contrast("What test labels add to the stack on complete data", leak("complete_SE")),
             SOUND_GAIN,
-            Contrast("Sound: stack on SI over SI", gain("SI_SE", "SI", protocol=SOUND)),
+            SOUND_STACK_ON_SI,
             Contrast("Sound: stack on MD over MD", gain("MD_SE", "MD", protocol=SOUND)),
             Contrast("Sound: stack on complete data over one model", gain("complete_SE", "complete", protocol=SOUND)),
             SOUND_MI_IN_STACK,
