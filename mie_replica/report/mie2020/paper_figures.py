@@ -24,7 +24,7 @@ _FILLS = {
     "MICE_Hom": Fill("#b5dcf5", "/////"),
     "EMB_Hom": Fill("#f7d894", "\\\\\\\\\\"),
     "MICE_SE": Fill(SKY, "xxxxx"),
-    "EMB_SE": Fill(ORANGE, "....."),
+    "EMB_SE": Fill(ORANGE, "-----"),
 }
 _LINES = {"SI": ("s:", INK), "RFI": ("o-", GREEN), "MICE": ("^--", BLUE), "EMB": ("D-.", RED)}
 _RATES = [f"{rate:.0%}" for rate in RECORD_RATES]
