@@ -1,0 +1,94 @@
+"""The results in results/ are whole, are what today's code gives, and are what the README says."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from commands import ROOT, mie
+
+from mie_replica.report import write_report
+from mie_replica.run.results import read_results
+from mie_replica.studies.mie2020.datasets import DATASETS
+from mie_replica.studies.mie2020.protocol import BUNDLED
+from mie_replica.studies.reference import against_shipped
+
+SHIPPED = ROOT / "results"
+# Between them, every imputer, learner, protocol and mechanism.
+SAMPLES = {
+    "2020": ("replicate --datasets ecoli,spect --scenarios 0,8 --repeats 2", 2 * (9 + 2 * 35)),
+    "2017": ("replicate --study 2017 --datasets spect --scenarios 0,20", 4 * 6),
+    "audit": ("audit --datasets spect --scenarios 0,12 --methods SI,MD,RFI,MICE_SE --learners J48", 30),
+}
+
+
+def flowing(text):
+    return " ".join(text.split())
+
+
+@pytest.fixture(scope="module")
+def recomputed(tmp_path_factory):
+    def run(study):
+        folder = tmp_path_factory.mktemp(study)
+        return folder, mie(*SAMPLES[study][0].split(), "--out", folder).stdout
+
+    return {study: run(study) for study in SAMPLES}
+
+
+@pytest.mark.parametrize("study", SAMPLES)
+def test_a_sample_is_recomputed_identically(recomputed, study):
+    folder, printed = recomputed[study]
+    agreement = against_shipped(results := read_results(folder))
+    assert agreement.differences.to_dict("records") == []
+    assert agreement.shared == len(results.results) >= SAMPLES[study][1]
+    assert f"{agreement.shared} are also in the shipped results, and all are identical" in flowing(printed)
+
+
+def test_a_difference_is_shown_and_a_departure_is_not_compared(recomputed, tmp_path):
+    folder = Path(shutil.copytree(recomputed["2020"][0], tmp_path / "copy"))
+    results = pd.read_csv(folder / "results.csv")
+    results.loc[results.eval("method == 'SI' and learner == 'NB' and repeat == 2"), "accuracy"] += 1.5
+    results.loc[results.method == "RFI", ["accuracy", "departure"]] = 0, "ranger"
+    results.to_csv(folder / "results.csv", index=False)
+    printed = flowing(mie("report", folder).stdout)
+    assert "138 are also in the shipped results, with 2 differences of up to 1.5 points" in printed
+    assert "The largest differences" in (folder / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("study", ["2020", "audit"])
+def test_a_shipped_report_is_what_its_results_give(study, tmp_path):
+    folder = Path(shutil.copytree(SHIPPED / study, tmp_path / study))
+    (folder / "comparison.csv").unlink()
+    write_report(folder)
+    pd.testing.assert_frame_equal(*(pd.read_csv(each / "comparison.csv") for each in (folder, SHIPPED / study)))
+    assert against_shipped(read_results(folder)) is None
+    assert not re.search(
+        r"(^| )/", " ".join(run["command"] for run in json.loads((folder / "record.json").read_text())["runs"])
+    )
+
+
+def test_the_2020_results_are_as_complete_as_the_manual_says():
+    results = read_results(SHIPPED / "2020").results
+    gapped = results.query("scenario > 0")
+    assert set(gapped.groupby("dataset").size()[[*BUNDLED, "breast_tissue"]]) == {12 * 5 * 7 * 5}
+    baselines = gapped.query("method in ('MD', 'SI')")
+    for learner, repeats in (("NB", 5), ("J48", 1)):
+        counts = baselines[(baselines.learner == learner) & (baselines.repeat <= repeats)].groupby("dataset").size()
+        assert counts.to_dict() == dict.fromkeys(DATASETS, 12 * repeats * 2)
+    assert results.query("status != 'ok'")[["dataset", "learner"]].values.tolist() == [["forest_cover", "PART"]]
+
+
+def test_the_readme_gives_the_shipped_verdicts_and_findings():
+    readme = flowing((ROOT / "README.md").read_text(encoding="utf-8"))
+    for verdict, count in pd.read_csv(SHIPPED / "2020/comparison.csv").verdict.value_counts().items():
+        assert f"| {count} {verdict} |" in readme.replace("**", "")
+    audit = pd.read_csv(SHIPPED / "audit/comparison.csv")
+    overall = audit[(audit[["dataset", "scenario", "learner", "imputer"]] == "all").all(axis=1)]
+    gains = {
+        f"{row.gain:+z.1f} ({row.interval_low:+z.1f} to {row.interval_high:+z.1f})" for row in overall.itertuples()
+    }
+    quoted = re.findall(r"[+-]\d+\.\d \([+-]\d+\.\d to [+-]\d+\.\d\)", readme.replace("−", "-"))
+    assert quoted
+    assert set(quoted) <= gains
