@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mie_replica.cli import options
-from mie_replica.cli.printing import show
+from mie_replica.cli.printing import report_on, show
 from mie_replica.cli.reading import reading_options, show_notes, show_reading
 from mie_replica.own import DEFAULT_LEARNER, DEFAULT_METHOD
 
@@ -66,7 +66,6 @@ def evaluate(
     """Find out by cross-validation whether the methods help on your table. Run it again to resume or extend it."""
     from mie_replica.data.reader import read_table
     from mie_replica.own.evaluation import Design, Evaluation
-    from mie_replica.report import write_report
 
     design = Design.parse(methods, learners, scenarios, **counts)
     reading = read_table(table, how, target)
@@ -74,7 +73,7 @@ def evaluate(
     show_reading(reading)
     show_notes(evaluation.table["remarks"])
     failed = evaluation.run(shlex.join(["mie", *sys.argv[1:]]))
-    show(write_report(out))
+    report_on(out)
     return int(failed > 0)
 
 

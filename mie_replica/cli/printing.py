@@ -1,6 +1,7 @@
 """Text and tables for the terminal. Names are printed as they are, never read as markup."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 
 def show(*things: object) -> None:
@@ -8,6 +9,12 @@ def show(*things: object) -> None:
 
     for thing in things:
         Console(markup=False, highlight=False, emoji=False).print(thing, soft_wrap=isinstance(thing, str))
+
+
+def report_on(folder: Path) -> None:
+    from mie_replica.report import write_report
+
+    show(write_report(folder))
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[object]], numbers: range = range(0)) -> None:

@@ -5,16 +5,15 @@ from pathlib import Path
 import click
 
 from mie_replica.cli import options
-from mie_replica.cli.printing import show
+from mie_replica.cli.printing import report_on, show
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=options.FOLDER)
 def report(folder: Path) -> None:
     """Rebuild a folder's report, tables and figures. Needs neither R nor Java."""
-    from mie_replica.report import write_report
 
-    show(write_report(folder))
+    report_on(folder)
 
 
 @click.command()

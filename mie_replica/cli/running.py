@@ -10,9 +10,8 @@ from typing import Any
 import click
 
 from mie_replica.cli.forecast import obstacles
-from mie_replica.cli.printing import show
+from mie_replica.cli.printing import report_on
 from mie_replica.errors import InputError
-from mie_replica.report import write_report
 from mie_replica.run.folder import claim
 from mie_replica.run.forecast import forecast
 from mie_replica.run.graph import Task
@@ -72,7 +71,7 @@ def run(
         for obstacle in obstacles(forecast(plan, ()), request, None if scheduler else usable_bytes()):
             click.echo(obstacle, err=True)
         failed = run_plan(plan, folder, executor, settings, entry)
-        show(write_report(request.out))
+        report_on(request.out)
     if failed:
         click.echo(f"mie: {failed:,} results failed, each with its cause; --retry-failed runs them again.", err=True)
     return int(failed > 0)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from mie_replica.cli import options
-from mie_replica.cli.printing import show
+from mie_replica.cli.printing import report_on, show
 
 # How many files `mie plan` can open in about a second.
 MOST_READS = 20_000
@@ -87,11 +87,10 @@ def plan(jobs: int | None, stock: bool, as_csv: bool, **choices: Any) -> None:
 @click.option("--out", type=options.PATH, metavar="DIR", required=True, help="A new folder, or one with results.")
 def merge(folders: tuple[Path, ...], out: Path) -> None:
     """Gather the result folders of several machines into one, with one report. Needs neither R nor Java."""
-    from mie_replica.report import write_report
     from mie_replica.run.merge import merge
 
     click.echo(f"Copied {merge(folders, out):,} tasks to {out}.", err=True)
     for folder in folders:
         if not (folder / "results.csv").exists():
             click.echo(f"{folder} has no results.csv, so it gave no rows; run its command with --out {out}.", err=True)
-    show(write_report(out))
+    report_on(out)

@@ -1,5 +1,6 @@
 """What any study's report says of the results that ship with this package."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from mie_replica.analysis.samples import counted
@@ -11,20 +12,25 @@ from mie_replica.studies.reference import Agreement, against_shipped
 MOST_ROWS = 30
 
 
-def _differences(agreement: Agreement, results: Results) -> Section:
+def _differences(agreement: Agreement, results: Results, caveats: Sequence[str]) -> Section:
     machines = dict.fromkeys(
         "{cpu}, BLAS kernel {blas_kernel}".format_map(run["machine"]) for run in agreement.shipped.record["runs"]
     )
-    versions = conflict(agreement.shipped.record, results.record)
+    versions = ", with other versions" if conflict(agreement.shipped.record, results.record) else ""
     largest = agreement.differences[:MOST_ROWS].round(3)
     rows = [cells(*row) for row in largest.itertuples(index=False)]
     return Section(
         "Shipped results",
         [
-            f"The shipped results were computed on {'; '.join(machines)}{f', with {versions}' if versions else ''}. "
+            f"The shipped results were computed on {'; '.join(machines)}{versions}. "
             "Another processor or version may round otherwise, which can change an imputation "
             "and all that follows from it. `mie verify` checks this folder by itself.",
-            Table("The largest differences", [str(name).capitalize() for name in largest.columns], rows),
+            Table(
+                "The largest differences",
+                [str(name).capitalize() for name in largest.columns],
+                rows,
+                page_notes=caveats,
+            ),
         ],
     )
 
@@ -38,5 +44,7 @@ def with_shipped(report: Report, results: Results) -> Report:
     gaps = (agreement.differences["ours"] - agreement.differences["shipped"]).abs()
     warning = f"{said}, with {counted(len(gaps), 'difference')} of up to {gaps.max():.2g} points."
     return replace(
-        report, remarks=[*report.remarks, warning], sections=[*report.sections, _differences(agreement, results)]
+        report,
+        remarks=[*report.remarks, warning],
+        sections=[*report.sections, _differences(agreement, results, report.claim_notes)],
     )

@@ -6,8 +6,7 @@ import pytest
 from commands import mie
 from run.toys import TINY
 
-from mie_replica import cli
-from mie_replica.cli import study
+from mie_replica import cli, report
 
 
 @pytest.fixture(scope="session")
@@ -26,7 +25,7 @@ def copy(undisturbed, tmp_path):
 @pytest.fixture
 def quickly(monkeypatch, capsys):
     """Runs `mie` in this process and without its report, which saves seconds. Gives what it printed."""
-    monkeypatch.setattr(study, "report_on", lambda folder: None)
+    monkeypatch.setattr(report, "write_report", lambda folder: "")
     monkeypatch.setattr(signal, "signal", lambda *_: None)
 
     def run(*arguments, status=0):
