@@ -85,7 +85,7 @@ def test_the_readme_gives_the_shipped_verdicts_and_findings():
     for verdict, count in pd.read_csv(SHIPPED / "2020/comparison.csv").verdict.value_counts().items():
         assert f"| {count} {verdict} |" in readme.replace("**", "")
     audit = pd.read_csv(SHIPPED / "audit/comparison.csv")
-    overall = audit[(audit[["dataset", "scenario", "learner", "imputer"]] == "all").all(axis=1)]
+    overall = audit[(audit[["dataset", "learner", "imputer"]] == "all").all(axis=1)]
     gains = {
         f"{row.gain:+z.1f} ({row.interval_low:+z.1f} to {row.interval_high:+z.1f})" for row in overall.itertuples()
     }

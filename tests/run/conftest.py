@@ -6,7 +6,8 @@ import pytest
 from commands import mie
 from run.toys import TINY
 
-from mie_replica import cli, report
+from mie_replica import cli
+from mie_replica.cli import running, study
 
 
 @pytest.fixture(scope="session")
@@ -25,7 +26,8 @@ def copy(undisturbed, tmp_path):
 @pytest.fixture
 def quickly(monkeypatch, capsys):
     """Runs `mie` in this process and without its report, which saves seconds. Gives what it printed."""
-    monkeypatch.setattr(report, "write_report", lambda folder: "")
+    for module in (running, study):
+        monkeypatch.setattr(module, "report_on", lambda folder: None)
     monkeypatch.setattr(signal, "signal", lambda *_: None)
 
     def run(*arguments, status=0):
