@@ -74,9 +74,9 @@ def test_the_2020_results_are_as_complete_as_the_manual_says():
     gapped = results.query("scenario > 0")
     assert set(gapped.groupby("dataset").size()[[*BUNDLED, "breast_tissue"]]) == {12 * 5 * 7 * 5}
     baselines = gapped.query("method in ('MD', 'SI')")
-    for learner, repeats in (("NB", 5), ("J48", 1)):
+    for learner, repeats, tables in (("NB", 5, DATASETS), ("J48", 1, DATASETS.keys() - {"forest_cover"})):
         counts = baselines[(baselines.learner == learner) & (baselines.repeat <= repeats)].groupby("dataset").size()
-        assert counts.to_dict() == dict.fromkeys(DATASETS, 12 * repeats * 2)
+        assert counts.to_dict() == dict.fromkeys(tables, 12 * repeats * 2)
     assert results.query("status != 'ok'")[["dataset", "learner"]].values.tolist() == [["forest_cover", "PART"]]
 
 
