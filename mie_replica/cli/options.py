@@ -46,7 +46,7 @@ def grid(preset: str, datasets: str, scenarios: str, methods: str, learners: str
     )
 
 
-_METHODS, _LEARNERS = "MD, SI, RFI, MICE_Hom, EMB_Hom, MICE_SE, EMB_SE", "J48, NB, PART, SMO, RF"
+METHOD_NAMES, LEARNER_NAMES = "MD, SI, RFI, MICE_Hom, EMB_Hom, MICE_SE, EMB_SE", "J48, NB, PART, SMO, RF"
 study = together(
     click.option("--study", metavar="NAME", default="2020", show_default=True, help="2020, 2017 or audit."),
     grid(
@@ -54,8 +54,8 @@ study = together(
         "2020: names from `mie datasets`. 2017: spect, fraction_subtraction, timss03_grade8, ecpe, "
         "or paths of binary tables, class last.",
         "2020: 1 to 12. 2017: the percent missing, 5, 10, 20, 30, 40 or 50.",
-        f"2020: {_METHODS}. 2017: MD, MF, HD, MILR, MIEM.",
-        f"2020: {_LEARNERS}. 2017: NB, LR, TAN, SVM.",
+        f"2020: {METHOD_NAMES}. 2017: MD, MF, HD, MILR, MIEM.",
+        f"2020: {LEARNER_NAMES}. 2017: NB, LR, TAN, SVM.",
     ),
     click.option("--ranger", metavar="A,B", help="On these tables, RFI departs from the paper and uses ranger."),
     click.option("--protocol", type=PROTOCOL, help=f"{_PROTOCOLS}  [default: published]"),
@@ -66,8 +66,8 @@ audit = together(
         "quick, bundled or full.",
         "Names from `mie datasets`.",
         "1 to 12 have gaps. All controls but imputation, labels and masks run in the heaviest one alone.",
-        f"{_METHODS}, SI_SE, MD_SE, SI_Bag, rfImpute. Each brings the methods that it is compared with.",
-        f"{_LEARNERS}.",
+        f"{METHOD_NAMES}, SI_SE, MD_SE, SI_Bag, rfImpute. Each brings the methods that it is compared with.",
+        f"{LEARNER_NAMES}.",
     ),
     click.option("--protocol", type=PROTOCOL, help="Only the controls that start from this protocol."),
 )

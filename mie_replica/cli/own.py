@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from mie_replica.data.options import ReadOptions
     from mie_replica.own.computing import Workers
 
-METHOD_NAMES = "MD, SI, RFI, MICE_Hom, EMB_Hom, MICE_SE, EMB_SE"
-LEARNER_NAMES = "J48, NB, PART, SMO, RF"
 MOST_COPIES = 1000
 
 table_argument = click.argument("table", type=options.PATH)
@@ -38,8 +36,8 @@ def workers(jobs: int | None) -> "Workers":
 @click.command()
 @table_argument
 @target_option
-@click.option("--methods", metavar="A,B", default=METHOD_NAMES, show_default=True)
-@click.option("--learners", metavar="A,B", default=LEARNER_NAMES, show_default=True)
+@click.option("--methods", metavar="A,B", default=options.METHOD_NAMES, show_default=True)
+@click.option("--learners", metavar="A,B", default=options.LEARNER_NAMES, show_default=True)
 @click.option("--folds", type=click.IntRange(2, 100), metavar="N", default=5, show_default=True)
 @click.option("--repeats", type=click.IntRange(1, 100), metavar="N", default=1, help="More detect smaller gains.")
 @click.option(
@@ -122,8 +120,12 @@ def impute(
 @click.command()
 @table_argument
 @target_option
-@click.option("--method", metavar="NAME", default=DEFAULT_METHOD, show_default=True, help=f"One of {METHOD_NAMES}.")
-@click.option("--learner", metavar="NAME", default=DEFAULT_LEARNER, show_default=True, help=f"One of {LEARNER_NAMES}.")
+@click.option(
+    "--method", metavar="NAME", default=DEFAULT_METHOD, show_default=True, help=f"One of {options.METHOD_NAMES}."
+)
+@click.option(
+    "--learner", metavar="NAME", default=DEFAULT_LEARNER, show_default=True, help=f"One of {options.LEARNER_NAMES}."
+)
 @click.option("--out", type=options.PATH, metavar="MODEL", required=True, help="The model file.")
 @seed_option
 @options.jobs

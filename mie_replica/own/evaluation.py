@@ -24,6 +24,7 @@ from mie_replica.run.runner import run_plan
 from mie_replica.run.schedule import Settings
 from mie_replica.run.views import Folds, Mask, Masked
 from mie_replica.studies.mie2020 import grid
+from mie_replica.studies.mie2020.protocol import add_gaps
 from mie_replica.studies.study import SOUND, listed, match
 
 STUDY = "evaluate"
@@ -69,7 +70,7 @@ def make_plan(name: str, table: Table, design: Design) -> Plan:
                 share, rate = grid.SCENARIOS[scenario]
                 mask = Mask(source, mcar_mask, (share, rate, seed_for("own", design.seed, scenario, repeat)))
                 rows = Masked(source, mask, feature_share=share, record_rate=rate)
-                plan.add("gaps", cell | {"nominal_share": round(share * rate, 6)}, mask)
+                add_gaps(plan, cell, rows)
             splits = [(folds.train(rows, fold), folds.test(rows, fold)) for fold in range(design.folds)]
             add_methods(plan, cell, table, splits, design)
     return plan

@@ -35,7 +35,9 @@ def against_shipped(results: Results) -> Agreement | None:
     if results.record["protocol"] != shipped.record["protocol"] or ours & theirs:
         return None
     both = pd.concat({"ours": _scores(results, keys), "shipped": _scores(shipped, keys)}, axis="columns", join="inner")
+    if both.empty:
+        return None
     both = both.astype(float).droplevel("contents")
-    unequal = both[[not same_number(*pair) for pair in both.itertuples(index=False)]] if len(both) else both
+    unequal = both[[not same_number(*pair) for pair in both.itertuples(index=False)]]
     order = (unequal["ours"] - unequal["shipped"]).abs().sort_values(ascending=False, kind="stable").index
-    return Agreement(len(both), unequal.loc[order].reset_index(), shipped) if len(both) else None
+    return Agreement(len(both), unequal.loc[order].reset_index(), shipped)

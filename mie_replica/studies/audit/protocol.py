@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from mie_replica.studies.audit.controls import CONTROLS, Control, Weights
 from mie_replica.studies.audit.tasks import TableTasks
 from mie_replica.studies.mie2020 import grid
 from mie_replica.studies.mie2020.datasets import DATASETS, Dataset
-from mie_replica.studies.mie2020.protocol import BUNDLED, EVERY_SCENARIO
+from mie_replica.studies.mie2020.protocol import STUDY as MIE_2020
 from mie_replica.studies.study import Selection, Study
 
 BOTH = "both"
@@ -71,18 +72,14 @@ def make_plan(selection: Selection, base: Path) -> Plan:
     return plan_for((DATASETS[name] for name in selection.datasets), selection, data_dir)
 
 
-def preset(datasets: Iterable[str], scenarios: Iterable[int], repeats: int) -> Selection:
-    methods = (*grid.METHODS, *ADDED)
-    return Selection(tuple(datasets), tuple(scenarios), repeats, methods, grid.LEARNERS, BOTH, controls=tuple(CONTROLS))
+def preset(name: str) -> Selection:
+    """The 2020 study's own, so that an audit can take that run's tasks."""
+    return replace(MIE_2020.presets[name], methods=(*grid.METHODS, *ADDED), protocol=BOTH, controls=tuple(CONTROLS))
 
 
 STUDY = Study(
     "audit",
-    {
-        "quick": preset(BUNDLED, (0, 1, 7, 12), 1),
-        "bundled": preset(BUNDLED, EVERY_SCENARIO, grid.REPEATS),
-        "full": preset(DATASETS, EVERY_SCENARIO, grid.REPEATS),
-    },
+    {name: preset(name) for name in ("quick", "bundled", "full")},
     make_plan,
     seeds=SEEDS,
     further_keys={
