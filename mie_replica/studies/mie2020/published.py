@@ -50,6 +50,8 @@ def explanation(key: Key) -> str:
     """What is known to be odd about a printed number. It is shown as a note and changes no verdict."""
     if key.dataset == "lsvt" and key.learner in ("NB", "PART"):
         return "the paper's value equals the accuracy on the training rows"
+    if key.dataset == "epileptic_seizure" and key.learner in ("J48", "SMO"):
+        return "Weka breaks ties by the order of the classes, and gives the paper's value with them sorted"
     if key.dataset == "hill_valley" and key.learner == "SMO":
         return "SMO is numerically unstable on this table"
     if key.table == ACCURACY_TABLES["RF"] and key.scenario == "5":
