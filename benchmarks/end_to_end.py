@@ -59,7 +59,7 @@ def clock(command: list[str], folder: Path, cores: int = 2) -> dict[str, float]:
 def lay_out_baseline(root: Path) -> None:
     for name in QUICK.datasets:
         train, test = split(DATASETS[name], None)
-        views = [with_gaps(DATASETS[name], train, s, 1, published=True) if s else train for s in QUICK.scenarios]
+        views = [with_gaps(DATASETS[name], train, s, 1, authors_gaps=True) if s else train for s in QUICK.scenarios]
         *tables, test_rows = materialise([*views, test])
         for scenario, table in zip(QUICK.scenarios, tables, strict=True):
             folder = root / f"{name}-{scenario}"

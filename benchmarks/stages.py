@@ -36,14 +36,14 @@ Case = tuple[str, int, Table, Table, list[Method]]
 
 
 def cases(data_dir: Path | None, binary: Sequence[Path]) -> Iterator[Case]:
-    paper = [imputer for name, (imputer, _) in imputers(published=True).items() if name != "SI"]
+    paper = [imputer for name, (imputer, _) in imputers(mice_leaves_gaps=True).items() if name != "SI"]
     learners = [LEARNERS[name] for name in grid.LEARNERS]
     # At the paper's settings each of these would take the stock call hours. Time is linear in trees and iterations.
     shortened = [MissForest(trees=10, iterations=1), Mice("pmm", iterations=1, leave_unfilled=True)]
     for name in (*BUNDLED, "breast_tissue", "hill_valley", *WIDE, "connect4"):
         train, test = split(DATASETS[name], data_dir)
         for scenario in (LIGHT, HEAVY):
-            tables = materialise([with_gaps(DATASETS[name], train, scenario, 1, published=True), test])
+            tables = materialise([with_gaps(DATASETS[name], train, scenario, 1, authors_gaps=True), test])
             if name == "connect4":
                 tables = [table.rows(np.arange(SLICE)) for table in tables]
             short = scenario == HEAVY and name in (*WIDE, "hill_valley", "connect4")

@@ -29,4 +29,4 @@ def export(dataset: str, scenario: int, repeat: int, protocol: str, data_dir: Pa
     """Write one scenario's training and test rows as CSV and ARFF."""
     from mie_replica.studies.mie2020.export import export
 
-    show(*map(str, export(dataset, scenario, repeat, protocol == "published", data_dir, out)))
+    show(*map(str, export(dataset, scenario, repeat, protocol, data_dir, out)))

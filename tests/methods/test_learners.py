@@ -28,7 +28,7 @@ def exported(tmp_path_factory):
         folder = tmp_path_factory.mktemp(name)
         mie("export", name, "--scenario", 11, "--repeat", 2, "--out", folder)
         train, test = split(DATASETS[name], None)
-        found[name] = folder, *materialise([with_gaps(DATASETS[name], train, 11, 2, published=True), test])
+        found[name] = folder, *materialise([with_gaps(DATASETS[name], train, 11, 2, authors_gaps=True), test])
     return found
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from mie_replica.studies.mie2020.grid import COMPLETE
+from mie_replica.studies.mie2020.rules import RULES
 from mie_replica.studies.study import PUBLISHED, SOUND
 
 NO_GAPS, AUTHORS, MCAR, MAR, MNAR = "none", "authors", "MCAR", "MAR", "MNAR"
@@ -11,24 +12,12 @@ LEAKY, INTENDED, CLASS_HIDDEN = "sound_with_test_labels", "intended_targets", "c
 MI, MULTIPLE_IMPUTERS = "MI", ("MICE", "EMB")
 BAGGING, RFIMPUTE = "SI_Bag", "rfImpute"
 USUAL_COPIES, MOST_COPIES = 5, 20
-
-
-class Rules(NamedTuple):
-    """The defaults are the paper's."""
-
-    intended_targets: bool = False
-    imputers_see_class: bool = True
-    mice_leaves_gaps: bool = True
-    stacks_see_test_labels: bool = True
-
-
-_SOUND = Rules(intended_targets=True, imputers_see_class=False, mice_leaves_gaps=False, stacks_see_test_labels=False)
 PROTOCOLS = {
-    PUBLISHED: Rules(),
-    INTENDED: Rules(intended_targets=True),
-    CLASS_HIDDEN: Rules(imputers_see_class=False),
-    SOUND: _SOUND,
-    LEAKY: _SOUND._replace(stacks_see_test_labels=True),
+    PUBLISHED: RULES[PUBLISHED],
+    INTENDED: RULES[PUBLISHED]._replace(intended_targets=True),
+    CLASS_HIDDEN: RULES[PUBLISHED]._replace(imputers_see_class=False),
+    SOUND: RULES[SOUND],
+    LEAKY: RULES[SOUND]._replace(stack=RULES[PUBLISHED].stack),
 }
 
 
@@ -54,6 +43,6 @@ class Arm(NamedTuple):
 
 def arm(method: str, protocol: str = PUBLISHED, mechanism: str = "", m: int = 0, learner: str = "") -> Arm:
     """With the gaps that go with its protocol and the paper's number of copies, unless others are given."""
-    usual_gaps = NO_GAPS if method.startswith(COMPLETE) else MCAR if protocol in (SOUND, LEAKY) else AUTHORS
+    usual_gaps = NO_GAPS if method.startswith(COMPLETE) else AUTHORS if PROTOCOLS[protocol].authors_gaps else MCAR
     usual_m = USUAL_COPIES if method.startswith(f"{MI}_") or method == BAGGING else 1
     return Arm(method, protocol, mechanism or usual_gaps, m or usual_m, learner)

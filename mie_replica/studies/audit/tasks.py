@@ -1,6 +1,5 @@
 """One table's arms as tasks. Whatever an arm leaves unchanged is the 2020 study's own task, under the same key."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 
 from mie_replica.methods.imputers import RfImpute
 from mie_replica.methods.missingness import amputed_mask
-from mie_replica.run.ensembles import Ensembles, Models, completed_copies
+from mie_replica.run.ensembles import Ensembles, completed_copies
 from mie_replica.run.graph import Task, seed_for
 from mie_replica.run.learning import Score
 from mie_replica.run.plan import Plan
@@ -16,6 +15,7 @@ from mie_replica.run.views import Amputation, Bootstrap, Completed, Masked, Rows
 from mie_replica.studies.audit.arms import AUTHORS, BAGGING, MCAR, MOST_COPIES, NO_GAPS, PROTOCOLS, RFIMPUTE, Arm
 from mie_replica.studies.mie2020.datasets import Dataset
 from mie_replica.studies.mie2020.protocol import add_copy, add_gaps, imputers, with_gaps
+from mie_replica.studies.mie2020.rules import Combine
 from mie_replica.studies.mie2020.split import split
 
 
@@ -36,9 +36,7 @@ class TableTasks:
         cell = {"dataset": self.dataset.name, "scenario": scenario, "repeat": repeat}
         cell |= {"protocol": arm.protocol, "mechanism": arm.mechanism}
         versions = (train,) if arm.mechanism == NO_GAPS else self._versions(arm, train, cell)
-        stack = Ensembles.stack_on_test_labels if rules.stacks_see_test_labels else Ensembles.stack_out_of_fold
-        combine = stack if arm.method.endswith("_SE") else Ensembles.voters
-        tasks = self.scoring(self.first(self.ensembles(versions, test), arm.m), combine, learner)
+        tasks = self.scoring(self.first(self.ensembles(versions, test), arm.m), rules.combination(arm.method), learner)
         self.plan.add("results", cell | {"method": arm.method, "m": arm.m, "learner": learner}, *tasks)
 
     def _versions(self, arm: Arm, train: Rows, cell: dict[str, Any]) -> tuple[Masked | Completed | Bootstrap, ...]:
@@ -61,7 +59,7 @@ class TableTasks:
         return new
 
     def _masked(self, train: Rows, mechanism: str, scenario: int, repeat: int) -> Masked:
-        masked = with_gaps(self.dataset, train, scenario, repeat, published=mechanism == AUTHORS)
+        masked = with_gaps(self.dataset, train, scenario, repeat, authors_gaps=mechanism == AUTHORS)
         if mechanism in (AUTHORS, MCAR):
             return masked
         return replace(masked, mask=Amputation(train, amputed_mask, (*masked.mask.arguments, mechanism)))
@@ -78,6 +76,6 @@ class TableTasks:
         return tuple(Bootstrap(copy, seed) for seed in seeds)
 
     @staticmethod
-    def _scoring(ensembles: Ensembles, combine: Callable[[Ensembles, str], Models], learner: str) -> tuple[Task, ...]:
+    def _scoring(ensembles: Ensembles, combine: Combine, learner: str) -> tuple[Task, ...]:
         models = combine(ensembles, learner)
         return *models, Score(((models, ensembles.test),))

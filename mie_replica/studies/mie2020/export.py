@@ -8,21 +8,22 @@ from mie_replica.run.graph import View
 from mie_replica.run.in_memory import materialise
 from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.protocol import with_gaps
+from mie_replica.studies.mie2020.rules import RULES
 from mie_replica.studies.mie2020.split import split
 from mie_replica.studies.study import match
 
 FILES = {f"{part}.{ending}" for part in ("train", "test") for ending in ("csv", "arff")}
 
 
-def export(name: str, scenario: int, repeat: int, published: bool, data_dir: Path | None, folder: Path) -> list[Path]:
-    dataset = DATASETS[match("dataset", name, DATASETS)]
+def export(name: str, scenario: int, repeat: int, protocol: str, data_dir: Path | None, folder: Path) -> list[Path]:
+    dataset, rules = DATASETS[match("dataset", name, DATASETS)], RULES[protocol]
     present = {path.name for path in folder.glob("*")} & FILES
     if present and not all(is_ours(folder / f"{Path(file).stem}.arff") for file in present):
         raise InputError(f"{folder / min(present)} exists and is not an earlier export; choose another --out.")
     train: View
-    train, test = split(dataset, data_dir, intended_target=not published)
+    train, test = split(dataset, data_dir, rules.intended_targets)
     if scenario:
-        train = with_gaps(dataset, train, scenario, repeat, published)
+        train = with_gaps(dataset, train, scenario, repeat, rules.authors_gaps)
     tables = materialise([train, test])
     folder.mkdir(parents=True, exist_ok=True)
     for part, table in zip(("train", "test"), tables, strict=True):

@@ -14,25 +14,26 @@ from mie_replica.run.plan import Plan
 from mie_replica.run.views import Completed, Mask, Masked
 from mie_replica.studies.mie2020 import grid
 from mie_replica.studies.mie2020.datasets import DATASETS, Dataset
+from mie_replica.studies.mie2020.rules import RULES
 from mie_replica.studies.mie2020.split import split
-from mie_replica.studies.study import PUBLISHED, Selection, Study
+from mie_replica.studies.study import Selection, Study
 
 RANGER = "RFI on {dataset} grew its forests with ranger, not with the paper's randomForest."
 
 
-def imputers(published: bool, ranger: bool = False) -> dict[str, tuple[Imputer, int]]:
+def imputers(mice_leaves_gaps: bool, ranger: bool = False) -> dict[str, tuple[Imputer, int]]:
     """Each imputer, with its number of copies (Sections 4.3 and 4.4)."""
     return {
         "SI": (MeanOrMode(), 1),
         "RFI": (MissForest(trees=300, iterations=5, backend="ranger" if ranger else "randomForest"), 1),
-        "MICE": (Mice("pmm", iterations=20, leave_unfilled=published), 5),
+        "MICE": (Mice("pmm", iterations=20, leave_unfilled=mice_leaves_gaps), 5),
         "EMB": (Amelia(), 5),
     }
 
 
-def with_gaps(dataset: Dataset, train: View, scenario: int, repeat: int, published: bool) -> Masked:
+def with_gaps(dataset: Dataset, train: View, scenario: int, repeat: int, authors_gaps: bool) -> Masked:
     share, rate = grid.SCENARIOS[scenario]
-    if published:
+    if authors_gaps:
         mask = Mask(train, published_mask, (share, rate, repeat, dataset.draw_order))
     else:
         mask = Mask(train, mcar_mask, (share, rate, seed_for("2020", dataset.name, scenario, repeat)))
@@ -62,38 +63,36 @@ def add_complete(plan: Plan, selection: Selection, name: str, train: View, test:
 
 
 def add_methods(plan: Plan, selection: Selection, cell: dict[str, Any], masked: Masked, test: View) -> None:
-    published = selection.protocol == PUBLISHED
+    rules = RULES[selection.protocol]
     ranger = cell["dataset"] in selection.ranger
     departures = {"RFI": {DEPARTURE: RANGER.format(**cell)}} if ranger else {}
     ensembles = {"MD": Ensembles.on([masked], test)}
-    for name, (imputer, m) in imputers(published, ranger).items():
+    for name, (imputer, m) in imputers(rules.mice_leaves_gaps, ranger).items():
         if any(method.partition("_")[0] == name for method in selection.methods):
-            # The authors' imputers saw the training rows' class.
-            copies = completed_copies(masked, imputer, m, published, "2020", *cell.values(), name)
+            copies = completed_copies(masked, imputer, m, rules.imputers_see_class, "2020", *cell.values(), name)
             ensembles[name] = Ensembles.on(copies, test)
             for number, copy in enumerate(copies, start=1):
                 add_copy(plan, cell | {"imputer": name, "copy": number} | departures.get(name, {}), copy, masked.of)
-    stack = Ensembles.stack_on_test_labels if published else Ensembles.stack_out_of_fold
     for method in selection.methods:
-        combine = stack if method in grid.STACKED else Ensembles.voters
+        combine = rules.combination(method)
         for learner in selection.learners:
             models = combine(ensembles[method.partition("_")[0]], learner)
             add_score(plan, cell | departures.get(method, {}), method, learner, models, test)
 
 
 def make_plan(selection: Selection, base: Path) -> Plan:
-    plan, published = Plan(), selection.protocol == PUBLISHED
+    plan, rules = Plan(), RULES[selection.protocol]
     for name in selection.datasets:
         dataset = DATASETS[name]
-        train, test = split(dataset, base / selection.data_dir if selection.data_dir else None, not published)
-        note = dataset.note if published or not dataset.intended_layout else ""
+        train, test = split(dataset, base / selection.data_dir if selection.data_dir else None, rules.intended_targets)
+        note = "" if rules.intended_targets and dataset.intended_layout else dataset.note
         plan.add("datasets", {"dataset": name, "kind": dataset.kind, "note": note}, train.partition)
         if 0 in selection.scenarios:
             add_complete(plan, selection, name, train, test)
         for scenario in filter(None, selection.scenarios):
             for repeat in range(1, selection.repeats + 1):
                 cell = {"dataset": name, "scenario": scenario, "repeat": repeat}
-                masked = with_gaps(dataset, train, scenario, repeat, published)
+                masked = with_gaps(dataset, train, scenario, repeat, rules.authors_gaps)
                 add_gaps(plan, cell, masked)
                 add_methods(plan, selection, cell, masked, test)
     return plan
