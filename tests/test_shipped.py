@@ -72,11 +72,19 @@ def test_a_shipped_report_is_what_its_results_give(study, tmp_path):
 def test_the_2020_results_are_as_complete_as_the_manual_says():
     results = read_results(SHIPPED / "2020").results
     gapped = results.query("scenario > 0")
-    assert set(gapped.groupby("dataset").size()[[*BUNDLED, "breast_tissue"]]) == {12 * 5 * 7 * 5}
+    assert set(gapped.groupby("dataset").size()[[*BUNDLED, "breast_tissue", "hill_valley"]]) == {12 * 5 * 7 * 5}
+    assert len(gapped.query("dataset == 'urban_land_cover' and repeat == 1")) == 12 * 7 * 5
     baselines = gapped.query("method in ('MD', 'SI')")
-    for learner, repeats, tables in (("NB", 5, DATASETS), ("J48", 1, DATASETS.keys() - {"forest_cover"})):
+    for learner, repeats, left_out in (
+        ("NB", 5, set()),
+        ("J48", 1, set()),
+        ("RF", 1, {"forest_cover"}),
+        ("SMO", 1, {"forest_cover", "connect4"}),
+        ("PART", 1, {"forest_cover", "epileptic_seizure", "isolet"}),
+    ):
         counts = baselines[(baselines.learner == learner) & (baselines.repeat <= repeats)].groupby("dataset").size()
-        assert counts.to_dict() == dict.fromkeys(tables, 12 * repeats * 2)
+        assert counts.to_dict() == dict.fromkeys(DATASETS.keys() - left_out, 12 * repeats * 2)
+    assert results.query("scenario == 0").groupby("dataset").size().to_dict() == dict.fromkeys(DATASETS, 4 + 5)
     assert results.query("status != 'ok'")[["dataset", "learner"]].values.tolist() == [["forest_cover", "PART"]]
 
 
