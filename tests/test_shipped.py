@@ -73,7 +73,8 @@ def test_the_2020_results_are_as_complete_as_the_manual_says():
     results = read_results(SHIPPED / "2020").results
     gapped = results.query("scenario > 0")
     assert set(gapped.groupby("dataset").size()[[*BUNDLED, "breast_tissue", "hill_valley"]]) == {12 * 5 * 7 * 5}
-    assert len(gapped.query("dataset == 'urban_land_cover' and repeat == 1")) == 12 * 7 * 5
+    first_repeat = gapped.query("repeat == 1").groupby("dataset").size()
+    assert set(first_repeat[["urban_land_cover", "lsvt", "semeion"]]) == {12 * 7 * 5}
     baselines = gapped.query("method in ('MD', 'SI')")
     for learner, repeats, left_out in (
         ("NB", 5, set()),
