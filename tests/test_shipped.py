@@ -81,7 +81,7 @@ def test_the_2020_results_are_as_complete_as_the_manual_says():
         ("J48", 1, set()),
         ("RF", 1, {"forest_cover"}),
         ("SMO", 1, {"forest_cover", "connect4"}),
-        ("PART", 1, {"forest_cover", "epileptic_seizure", "isolet"}),
+        ("PART", 1, {"forest_cover"}),
     ):
         counts = baselines[(baselines.learner == learner) & (baselines.repeat <= repeats)].groupby("dataset").size()
         assert counts.to_dict() == dict.fromkeys(DATASETS.keys() - left_out, 12 * repeats * 2)
