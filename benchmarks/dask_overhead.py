@@ -17,11 +17,11 @@ import click
 import psutil
 from distributed import Client
 
+from mie_replica.engine.executors.cluster import DaskExecutor
+from mie_replica.engine.graph import OK, Inputs, Output, Task
+from mie_replica.engine.schedule import RunOptions, execute
+from mie_replica.engine.store import Store
 from mie_replica.methods.attempt import Attempt
-from mie_replica.run.cluster import DaskExecutor
-from mie_replica.run.graph import OK, Inputs, Output, Task
-from mie_replica.run.schedule import Settings, execute
-from mie_replica.run.store import Store
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
@@ -47,7 +47,9 @@ def measure(address: str, count: int, keep: bool) -> None:
     with TemporaryDirectory() as scratch, DaskExecutor(address) as executor:
         started, cpu = time.monotonic(), cpu_seconds()
         click.echo("  tasks  wall ms/task  CPU ms/task  client MB")
-        for done, task in enumerate(execute(tasks, summaries, {}, Store(Path(scratch)), executor, Settings()), start=1):
+        for done, task in enumerate(
+            execute(tasks, summaries, {}, Store(Path(scratch)), executor, RunOptions()), start=1
+        ):
             summary = summaries[task] if keep else summaries.pop(task)
             assert (summary.status, summary.facts) == (OK, {"number": task.number})
             if done % max(count // 10, 1) == 0:

@@ -16,11 +16,11 @@ import psutil
 from measuring import HELD_OUT, MEASUREMENTS
 
 from mie_replica.data.writers import write_arff, write_csv
+from mie_replica.engine import machine
+from mie_replica.engine.costs import work
+from mie_replica.engine.in_memory import materialise
+from mie_replica.engine.store import Store
 from mie_replica.methods.imputers.amelia import ladder
-from mie_replica.run import machine
-from mie_replica.run.costs import work
-from mie_replica.run.in_memory import materialise
-from mie_replica.run.store import Store
 from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.protocol import STUDY, with_gaps
 from mie_replica.studies.mie2020.split import split

@@ -1,4 +1,4 @@
-"""Fits mie_replica/run/costs.json to the measurements, and checks it on the tables that it was not fitted to."""
+"""Fits mie_replica/engine/costs.json to the measurements, and checks it on the tables that it was not fitted to."""
 
 import json
 
@@ -7,9 +7,9 @@ import pandas as pd
 from measuring import HELD_OUT, MEASUREMENTS
 from scipy.optimize import least_squares
 
+from mie_replica.engine import costs
+from mie_replica.engine.graph import Shape
 from mie_replica.methods.learners import LEARNERS
-from mie_replica.run import costs
-from mie_replica.run.graph import Shape
 
 # A task's time is a sum of terms, each the size of one of its method's loops. The names are costs.quantities'.
 MICE = ["rows features^2", *(f"effort incomplete {loop}" for loop in ("", "rows", "observed width^2", "width^3"))]

@@ -18,13 +18,13 @@ import numpy as np
 from measuring import MEASUREMENTS, prepare, timed
 
 from mie_replica.data.table import Table
+from mie_replica.engine.executors.process import Process
+from mie_replica.engine.graph import Inputs, Shape, Task
 from mie_replica.errors import MethodError
+from mie_replica.experiment.ensembles import BASE_LEARNERS
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Amelia, Imputer, MeanOrMode, Mice, MissForest, RfImpute
 from mie_replica.methods.learners import LEARNERS, Learner
-from mie_replica.run.ensembles import BASE_LEARNERS
-from mie_replica.run.graph import Inputs, Shape, Task
-from mie_replica.run.process import Process
 from mie_replica.studies.mie2020.datasets import DATASETS
 
 LARGE = "connect4,epileptic_seizure,forest_cover,har,isolet"

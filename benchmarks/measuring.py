@@ -6,12 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mie_replica.data.table import Table
+from mie_replica.engine.graph import Inputs, Output, Source, Task
+from mie_replica.experiment.learning import Fit
+from mie_replica.experiment.views import Impute
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Imputer
 from mie_replica.methods.learners import Learner
-from mie_replica.run.graph import Inputs, Output, Source, Task
-from mie_replica.run.learning import Fit
-from mie_replica.run.views import Impute
 
 MEASUREMENTS = Path(__file__).parent / "measurements"
 # Nothing was tuned on these, and the cost model is not fitted to them.

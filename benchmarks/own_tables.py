@@ -23,23 +23,23 @@ from threadpoolctl import threadpool_limits
 from mie_replica import toolchain
 from mie_replica.data.reader import read_table
 from mie_replica.data.table import Floats, Table
+from mie_replica.engine.doctor import examine
+from mie_replica.engine.executors.process import Died, Process
+from mie_replica.engine.executors.worker import MOST_ABORTS
+from mie_replica.engine.graph import Inputs, Output, Task, in_order
+from mie_replica.engine.schedule import load_tables
+from mie_replica.experiment.learning import Fit
+from mie_replica.experiment.views import Folds
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.missingness import mcar_mask
-from mie_replica.own import DEFAULT_LEARNER, DEFAULT_METHOD
-from mie_replica.own.checks import labelled_rows
-from mie_replica.own.evaluation import Design, make_plan
-from mie_replica.own.filling import Rule, design
-from mie_replica.own.methods import METHODS, Method
-from mie_replica.own.model import pooled
-from mie_replica.own.recoding import Recoding, features_of
-from mie_replica.run.doctor import examine
-from mie_replica.run.graph import Inputs, Output, Task, in_order
-from mie_replica.run.learning import Fit
-from mie_replica.run.plan import Plan
-from mie_replica.run.process import Died, Process
-from mie_replica.run.schedule import load_tables
-from mie_replica.run.views import Folds
-from mie_replica.run.worker import MOST_ABORTS
+from mie_replica.model import DEFAULT_LEARNER, DEFAULT_METHOD
+from mie_replica.model.checks import labelled_rows
+from mie_replica.model.filling import Rule, design
+from mie_replica.model.methods import METHODS, Method
+from mie_replica.model.model import pooled
+from mie_replica.model.recoding import Recoding, features_of
+from mie_replica.results.plan import Plan
+from mie_replica.studies.evaluation.protocol import Design, make_plan
 from mie_replica.studies.mie2020.grid import SCENARIOS
 from mie_replica.studies.mie2020.protocol import BUNDLED, DATASETS
 

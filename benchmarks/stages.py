@@ -8,16 +8,16 @@ import pandas as pd
 from measuring import HELD_OUT, MEASUREMENTS, prepare, timed
 
 from mie_replica.data.table import Table
+from mie_replica.engine.costs import work
+from mie_replica.engine.executors.process import Process
+from mie_replica.engine.graph import Inputs, Output, Shape, Task
+from mie_replica.engine.in_memory import materialise
+from mie_replica.experiment.learning import Fit
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Amelia, HotDeck, Imputer, Mice, MissForest
 from mie_replica.methods.learners import LEARNERS, Learner
 from mie_replica.methods.missingness import per_record_mask
-from mie_replica.run.costs import work
-from mie_replica.run.graph import Inputs, Output, Shape, Task
-from mie_replica.run.in_memory import materialise
-from mie_replica.run.learning import Fit
-from mie_replica.run.process import Process
-from mie_replica.run.verify import differences
+from mie_replica.results.verify import differences
 from mie_replica.studies.binary2017 import datasets as binary2017
 from mie_replica.studies.mie2020 import grid
 from mie_replica.studies.mie2020.datasets import DATASETS

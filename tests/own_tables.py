@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from mie_replica.own.checks import labelled_rows
-from mie_replica.own.evaluation import make_plan
+from mie_replica.model.checks import labelled_rows
+from mie_replica.studies.evaluation.protocol import make_plan
 
 AWKWARD = Path(__file__).parent / "awkward"
 

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from mie_replica.run.results import SHEETS, Results
+from mie_replica.results.sheets import SHEETS, Results
 from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.grid import LEARNERS, METHODS, SCENARIOS
 

@@ -10,10 +10,10 @@ import pytest
 from commands import ROOT, mie
 
 from mie_replica.report import write_report
-from mie_replica.run.results import read_results
+from mie_replica.results.sheets import read_results
+from mie_replica.results.shipped import against_shipped
 from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.protocol import BUNDLED
-from mie_replica.studies.reference import against_shipped
 
 SHIPPED = ROOT / "results"
 # Between them, every imputer, learner, protocol and mechanism.

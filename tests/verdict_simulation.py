@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mie_replica.analysis.intervals import friedman_interval, mean_intervals, rank_intervals
-from mie_replica.analysis.ranks import friedman, mean_ranks
-from mie_replica.analysis.samples import Sample
+from mie_replica.stats.intervals import friedman_interval, mean_intervals, rank_intervals
+from mie_replica.stats.ranks import friedman, mean_ranks
+from mie_replica.stats.samples import Sample
 
 # Test sets as unequal as the study's, so that a few small tables carry most of the noise.
 TEST_ROWS = np.array([28, 35, 42, 64, 69, 112, 187, 189, 243, 319, 333, 507, 531, 1065, 1392, 1559, 3e3, 4e3, 2e4, 2e5])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mie_replica.cli.printing import show, show_table
 from mie_replica.report.units import duration, size
-from mie_replica.run.forecast import Forecast, forecast, total
+from mie_replica.results.forecast import Forecast, forecast, total
 from mie_replica.studies.request import Request
 
 # No more cores shorten one task, and few clusters let a job run longer.

@@ -10,11 +10,11 @@ import click
 from mie_replica.cli import options
 from mie_replica.cli.printing import report_on, show
 from mie_replica.cli.reading import reading_options, show_notes, show_reading
-from mie_replica.own import DEFAULT_LEARNER, DEFAULT_METHOD
+from mie_replica.model import DEFAULT_LEARNER, DEFAULT_METHOD
 
 if TYPE_CHECKING:
     from mie_replica.data.options import ReadOptions
-    from mie_replica.own.computing import Workers
+    from mie_replica.model.computing import Workers
 
 MOST_COPIES = 1000
 
@@ -26,9 +26,9 @@ seed_option = click.option(
 
 
 def workers(jobs: int | None) -> "Workers":
-    from mie_replica.own.computing import Workers
-    from mie_replica.run.local import LocalExecutor
-    from mie_replica.run.progress import follow
+    from mie_replica.engine.executors.local import LocalExecutor
+    from mie_replica.engine.progress import follow
+    from mie_replica.model.computing import Workers
 
     return Workers(jobs, LocalExecutor, follow)
 
@@ -63,7 +63,7 @@ def evaluate(
 ) -> int:
     """Find out by cross-validation whether the methods help on your table. Run it again to resume or extend it."""
     from mie_replica.data.reader import read_table
-    from mie_replica.own.evaluation import Design, Evaluation
+    from mie_replica.studies.evaluation.protocol import Design, Evaluation
 
     design = Design.parse(methods, learners, scenarios, **counts)
     reading = read_table(table, how, target)
@@ -103,9 +103,9 @@ def impute(
 ) -> None:
     """Write copies of your table with its gaps filled."""
     from mie_replica.data.reader import read_table
-    from mie_replica.own import imputation
-    from mie_replica.own.checks import remarks
-    from mie_replica.own.methods import IMPUTERS
+    from mie_replica.model import imputation
+    from mie_replica.model.checks import remarks
+    from mie_replica.model.methods import IMPUTERS
 
     m = m or IMPUTERS[imputer.upper()][1]
     imputation.check_room(out, m, table)
@@ -135,9 +135,9 @@ def fit(
 ) -> None:
     """Fit a method to all of your labelled rows, and save it for `predict`."""
     from mie_replica.data.reader import read_table
-    from mie_replica.own import model, model_file
-    from mie_replica.own.checks import labelled_rows, remarks
-    from mie_replica.own.methods import named
+    from mie_replica.model import model, model_file
+    from mie_replica.model.checks import labelled_rows, remarks
+    from mie_replica.model.methods import named
 
     chosen = named(method, learner)
     model_file.check_room(out)
@@ -156,7 +156,7 @@ def fit(
 @reading_options("nominal", "ignore")
 def predict(model: Path, table: Path, how: "ReadOptions") -> None:
     """Print each row's predicted class and the class probabilities, as CSV. Columns match by name."""
-    from mie_replica.own.prediction import predict
+    from mie_replica.model.prediction import predict
 
     for note in predict(model, table, how, workers(1), sys.stdout):
         click.echo(f"{note}.", err=True)

@@ -25,7 +25,7 @@ def report(folder: Path) -> None:
 @options.jobs
 def verify(folder: Path, sample: int, everything: bool, seed: int, data_dir: Path | None, jobs: int | None) -> int:
     """Recompute a sample of a run's tasks with the stock calls, and compare exactly."""
-    from mie_replica.run.local import LocalExecutor
+    from mie_replica.engine.executors.local import LocalExecutor
     from mie_replica.studies.verification import verify
 
     found = verify(folder, None if everything else sample, seed, data_dir, LocalExecutor(jobs))

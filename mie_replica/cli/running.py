@@ -11,15 +11,15 @@ import click
 
 from mie_replica.cli.forecast import obstacles
 from mie_replica.cli.printing import report_on
+from mie_replica.engine.executors.local import LocalExecutor, usable_bytes
+from mie_replica.engine.graph import Task
+from mie_replica.engine.schedule import Executor, RunOptions
+from mie_replica.engine.store import Store
 from mie_replica.errors import InputError
-from mie_replica.run.folder import claim
-from mie_replica.run.forecast import forecast
-from mie_replica.run.graph import Task
-from mie_replica.run.local import LocalExecutor, usable_bytes
-from mie_replica.run.reuse import reuse
-from mie_replica.run.runner import run_plan
-from mie_replica.run.schedule import Executor, Settings
-from mie_replica.run.store import Store
+from mie_replica.results.folder import claim
+from mie_replica.results.forecast import forecast
+from mie_replica.results.reuse import reuse
+from mie_replica.results.runner import run_plan
 from mie_replica.studies.request import Request
 
 SLURM = "slurm"
@@ -35,8 +35,8 @@ def executor_for(scheduler: str | None, jobs: int | None, interface: str | None,
         raise InputError("--scheduler needs an address such as tcp://head:8786, or `slurm`; it was given an empty one.")
     on_interrupt = signal.getsignal(signal.SIGINT)
     try:
-        from mie_replica.run.cluster import DaskExecutor
-        from mie_replica.run.slurm import SlurmExecutor
+        from mie_replica.engine.executors.cluster import DaskExecutor
+        from mie_replica.engine.executors.slurm import SlurmExecutor
     except ModuleNotFoundError as error:
         raise InputError(f'--scheduler needs {error.name}; run `pip install ".[cluster]"` in a clone.') from error
     # Importing dask-jobqueue makes Ctrl-C end the process silently, with status 0.
@@ -60,7 +60,7 @@ def run(
 ) -> int:
     """`earlier` are folders whose finished tasks need not run again. Returns the exit status."""
     request = Request.parse(**choices)
-    plan, settings = request.plan(), Settings(stock, timeout, retry_failed)
+    plan, settings = request.plan(), RunOptions(stock, timeout, retry_failed)
     executor = executor_for(scheduler, jobs, interface, plan.tasks)
     with claim(request.out, request.record()) as folder:
         entry = request.entry(shlex.join(["mie", *sys.argv[1:]]))

@@ -39,7 +39,7 @@ def replicate(**choices: Any) -> int:
 def audit(reuse: tuple[Path, ...], **choices: Any) -> int:
     """Test whether the 2020 paper's conclusion holds: where does its gain come from?"""
     from mie_replica.cli.running import run
-    from mie_replica.run.results import read_record
+    from mie_replica.results.sheets import read_record
 
     for folder in reuse:
         read_record(folder)
@@ -55,12 +55,12 @@ def audit(reuse: tuple[Path, ...], **choices: Any) -> int:
 def plan(jobs: int | None, stock: bool, as_csv: bool, **choices: Any) -> None:
     """Say what `replicate` or `audit` would run, how much is done, and what the rest will take. Runs nothing."""
     from mie_replica.cli.forecast import obstacles, show_forecast, write_forecast
-    from mie_replica.run.folder import check_folder, in_use
-    from mie_replica.run.forecast import forecast
-    from mie_replica.run.graph import OK
-    from mie_replica.run.local import default_jobs, usable_bytes
-    from mie_replica.run.schedule import finished
-    from mie_replica.run.store import Store
+    from mie_replica.engine.executors.local import default_jobs, usable_bytes
+    from mie_replica.engine.graph import OK
+    from mie_replica.engine.schedule import finished
+    from mie_replica.engine.store import Store
+    from mie_replica.results.folder import check_folder, in_use
+    from mie_replica.results.forecast import forecast
     from mie_replica.studies.request import Request
 
     gc.disable()  # Half of the time would go on searching a million new objects for garbage.
@@ -87,7 +87,7 @@ def plan(jobs: int | None, stock: bool, as_csv: bool, **choices: Any) -> None:
 @click.option("--out", type=options.PATH, metavar="DIR", required=True, help="A new folder, or one with results.")
 def merge(folders: tuple[Path, ...], out: Path) -> None:
     """Gather the result folders of several machines into one, with one report. Needs neither R nor Java."""
-    from mie_replica.run.merge import merge
+    from mie_replica.results.merge import merge
 
     click.echo(f"Copied {merge(folders, out):,} tasks to {out}.", err=True)
     for folder in folders:

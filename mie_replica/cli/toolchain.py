@@ -16,8 +16,8 @@ def setup() -> None:
 @click.command()
 def doctor() -> int:
     """Show each part of the toolchain with its version, and run it."""
-    from mie_replica.run import machine
-    from mie_replica.run.doctor import findings
+    from mie_replica.engine import machine
+    from mie_replica.engine.doctor import findings
     from mie_replica.toolchain import ensure
 
     root, found = ensure().root, list(findings())

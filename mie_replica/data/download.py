@@ -13,14 +13,14 @@ import pooch
 import requests
 from filelock import FileLock
 
-from mie_replica.data.sources import Source
+from mie_replica.data.sources import DataFile
 from mie_replica.errors import InputError
 
 TIMEOUT_SECONDS = 30
 DECOMPRESSORS = {"": bytes, ".gz": gzip.decompress, ".Z": ncompress.decompress}
 
 
-def download(sources: Sequence[Source], folder: Path) -> None:
+def download(sources: Sequence[DataFile], folder: Path) -> None:
     """Put in `folder` those of the files that it lacks. They share one address, which is fetched once."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -35,7 +35,7 @@ def download(sources: Sequence[Source], folder: Path) -> None:
         raise InputError(f"Cannot write to {folder}: {error.strerror}. Set MIE_HOME to a writable folder") from error
 
 
-def _advice(sources: Sequence[Source], folder: Path) -> str:
+def _advice(sources: Sequence[DataFile], folder: Path) -> str:
     return f"put {', '.join(source.name for source in sources)} in DIR/{folder.name}/ and pass --data-dir DIR"
 
 
@@ -48,7 +48,7 @@ def _fetch(url: str, path: Path, advice: str) -> bytes:
     return path.read_bytes()
 
 
-def _extract(source: Source, payload: bytes, advice: str) -> bytes:
+def _extract(source: DataFile, payload: bytes, advice: str) -> bytes:
     problem = f"{source.url} did not give the original {source.name}. Try again, or {advice}"
     try:
         candidates = _members(payload, source.name) if zipfile.is_zipfile(io.BytesIO(payload)) else [payload]

@@ -13,7 +13,7 @@ from mie_replica.errors import InputError
 
 
 @dataclass(frozen=True)
-class Source:
+class DataFile:
     """One file. `url` gives it, or an archive that holds it. `sheets` are the parts of a workbook that matter."""
 
     name: str

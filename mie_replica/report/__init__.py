@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
 # A record's study -> the module whose `build(results)` gives its Report.
 BUILDERS = {
-    "2020": "mie_replica.report.mie2020.page",
-    "evaluate": "mie_replica.report.evaluation.page",
-    "2017": "mie_replica.report.binary2017.page",
-    "audit": "mie_replica.report.audit.page",
+    "2020": "mie_replica.studies.mie2020.page",
+    "evaluate": "mie_replica.studies.evaluation.page",
+    "2017": "mie_replica.studies.binary2017.page",
+    "audit": "mie_replica.studies.audit.page",
 }
 
 
@@ -25,7 +25,7 @@ def write_report(folder: Path) -> RenderableType:
     from mie_replica.report.outputs import write_outputs
     from mie_replica.report.reference import with_shipped
     from mie_replica.report.terminal import summary
-    from mie_replica.run.results import read_results
+    from mie_replica.results.sheets import read_results
 
     results = read_results(folder)
     study = results.record.get("study")

@@ -15,8 +15,8 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure as Drawing
 from matplotlib.patches import Patch
 
-from mie_replica.analysis.ranks import Nemenyi
-from mie_replica.analysis.samples import Floats
+from mie_replica.data.table import Floats
+from mie_replica.stats.ranks import Nemenyi
 
 INK = "#1d2530"
 WIDTH = 10.0

@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure as Drawing
 from rich.console import RenderableType
 
-from mie_replica.analysis.claims import Claim
-from mie_replica.analysis.verdicts import Tally, Verdict
+from mie_replica.stats.claims import Claim
+from mie_replica.stats.verdicts import Tally, Verdict
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """With a `name`, it is also written as tables/table-NAME.csv and .tex. `words` are its columns of text."""
 
     title: str
@@ -53,7 +53,7 @@ class Bullets:
     points: Sequence[str]
 
 
-Part = str | Bullets | Table | Figure
+Part = str | Bullets | ReportTable | Figure
 
 
 @dataclass(frozen=True)

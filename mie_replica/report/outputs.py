@@ -6,12 +6,12 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from mie_replica.engine.files import write_atomically
 from mie_replica.errors import InputError
 from mie_replica.report import wording
 from mie_replica.report.figures import rendered
-from mie_replica.report.model import Figure, Report, Table
+from mie_replica.report.model import Figure, Report, ReportTable
 from mie_replica.report.tables import as_csv, as_latex
-from mie_replica.run.files import write_atomically
 
 PAGE = "report.html"
 # Only what a report may have written is ever removed; a user's own files in these folders stay.
@@ -37,7 +37,7 @@ def _page(report: Report, files: dict[str, bytes]) -> str:
 def _files(report: Report) -> dict[str, bytes]:
     files = {name: sheet.to_csv(index=False, lineterminator="\n").encode() for name, sheet in report.sheets.items()}
     for part in (*report.figures, *(part for section in report.sections for part in section.parts)):
-        if isinstance(part, Table) and part.name:
+        if isinstance(part, ReportTable) and part.name:
             files[f"tables/table-{part.name}.csv"] = as_csv(part).encode()
             files[f"tables/table-{part.name}.tex"] = as_latex(part).encode()
         elif isinstance(part, Figure):

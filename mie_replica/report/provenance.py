@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from mie_replica.analysis.samples import counted
-from mie_replica.report.model import Part, Section, Table, cells
+from mie_replica.report.model import Part, ReportTable, Section, cells
 from mie_replica.report.units import duration
 from mie_replica.report.wording import spans
-from mie_replica.run.results import FURTHER_KEYS, OK, Results
+from mie_replica.results.sheets import FURTHER_KEYS, OK, Results
+from mie_replica.stats.samples import counted
 from mie_replica.studies.records import departures
 
 Title = Callable[[str], str]
@@ -54,7 +54,7 @@ def _failures(results: Results, title: Title) -> Part:
         return "Nothing failed."
     columns = ["Table", "Methods", "Learners", "Scenarios", "Count", "Cause"]
     note = "A failed result is left out and named wherever it is missed. No other number takes its place."
-    return Table("Failures", columns, rows, page_notes=[note], words=(0, 1, 2, 3, 5))
+    return ReportTable("Failures", columns, rows, page_notes=[note], words=(0, 1, 2, 3, 5))
 
 
 def _interventions(results: Results, title: Title) -> Part:
@@ -69,7 +69,7 @@ def _interventions(results: Results, title: Title) -> Part:
     if not rows:
         return "No imputer needed help, gave a warning or left a gap."
     columns = ["Table", "Imputer", "Imputations", "Cells left unfilled", "Steps taken and warnings (how often)"]
-    return Table("Interventions", columns, rows, words=(0, 1, 4))
+    return ReportTable("Interventions", columns, rows, words=(0, 1, 4))
 
 
 def failures_section(results: Results, title: Title = str) -> Section:
@@ -92,7 +92,7 @@ def provenance_section(results: Results, *further: Part) -> Section:
     return Section(
         "Provenance",
         [
-            Table("Commands", ["Command", "Started", "Took", "Calls", "Machine"], runs, words=(0, 1, 3, 4)),
+            ReportTable("Commands", ["Command", "Started", "Took", "Calls", "Machine"], runs, words=(0, 1, 3, 4)),
             f"Seeds: {record['seeds']}",
             "Versions: " + ", ".join(f"{name} {version}" for name, version in record["versions"].items()) + ".",
             *further,

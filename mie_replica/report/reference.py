@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mie_replica.analysis.samples import counted
-from mie_replica.report.model import Report, Section, Table, cells
-from mie_replica.run.folder import conflict
-from mie_replica.run.results import Results
-from mie_replica.studies.reference import Agreement, against_shipped
+from mie_replica.report.model import Report, ReportTable, Section, cells
+from mie_replica.results.folder import conflict
+from mie_replica.results.sheets import Results
+from mie_replica.results.shipped import Agreement, against_shipped
+from mie_replica.stats.samples import counted
 
 MOST_ROWS = 30
 
@@ -25,7 +25,7 @@ def _differences(agreement: Agreement, results: Results, caveats: Sequence[str])
             f"The shipped results were computed on {'; '.join(machines)}{versions}. "
             "Another processor or version may round otherwise, which can change an imputation "
             "and all that follows from it. `mie verify` checks this folder by itself.",
-            Table(
+            ReportTable(
                 "The largest differences",
                 [str(name).capitalize() for name in largest.columns],
                 rows,

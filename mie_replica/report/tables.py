@@ -4,7 +4,7 @@ import csv
 import io
 import re
 
-from mie_replica.report.model import Cell, Table
+from mie_replica.report.model import Cell, ReportTable
 
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -33,7 +33,7 @@ def _inert(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def as_csv(table: Table) -> str:
+def as_csv(table: ReportTable) -> str:
     out = io.StringIO()
     rows = [table.columns, *([cell.text for cell in row] for row in table.rows)]
     csv.writer(out, lineterminator="\n").writerows(map(_inert, row) for row in rows)
@@ -45,7 +45,7 @@ def _latex_cell(cell: Cell) -> str:
     return rf"\textbf{{{text}}}" if cell.bold else text
 
 
-def as_latex(table: Table) -> str:
+def as_latex(table: ReportTable) -> str:
     r"""A float to \input, which needs no package. It has no \caption, since its title carries its own number."""
     header = [Cell(column) for column in table.columns]
     head, *body = (" & ".join(map(_latex_cell, row)) + r" \\" for row in (header, *table.rows))

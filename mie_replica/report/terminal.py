@@ -5,9 +5,9 @@ from pathlib import Path
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from mie_replica.analysis.claims import Outcome
 from mie_replica.report import wording
 from mie_replica.report.model import Report
+from mie_replica.stats.claims import Outcome
 
 
 def summary(report: Report, page: Path) -> RenderableType:

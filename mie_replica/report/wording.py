@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from mie_replica.analysis.claims import Claim, Finding, Outcome
-from mie_replica.analysis.intervals import LEVEL
-from mie_replica.analysis.samples import counted
-from mie_replica.analysis.verdicts import Tally, Verdict
+from mie_replica.stats.claims import Claim, Finding, Outcome
+from mie_replica.stats.intervals import LEVEL
+from mie_replica.stats.samples import counted
+from mie_replica.stats.verdicts import Tally, Verdict
 
 SIGNS = {
     Verdict.EXACT: "=",

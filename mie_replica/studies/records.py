@@ -1,6 +1,6 @@
 """What a folder's record means for a comparison with any paper."""
 
-from mie_replica.run.results import Results
+from mie_replica.results.sheets import Results
 
 
 def departures(results: Results) -> list[str]:

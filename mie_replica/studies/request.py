@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from mie_replica.errors import InputError
-from mie_replica.run.folder import DEPARTURE, check_same_tables, new_record
-from mie_replica.run.plan import Plan
-from mie_replica.run.results import FURTHER_KEYS
+from mie_replica.results.folder import DEPARTURE, check_same_tables, new_record
+from mie_replica.results.plan import Plan
+from mie_replica.results.sheets import FURTHER_KEYS
 from mie_replica.studies.catalogue import STUDIES
 from mie_replica.studies.study import Selection, Study, match
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from mie_replica.errors import InputError
-from mie_replica.run.folder import SEEDS
-from mie_replica.run.plan import Plan
+from mie_replica.results.folder import SEEDS
+from mie_replica.results.plan import Plan
 
 PUBLISHED, SOUND = "published", "sound"
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from mie_replica.engine.graph import OK, Output, Task
+from mie_replica.engine.schedule import Executor, finished
+from mie_replica.engine.store import Store
 from mie_replica.errors import InputError
-from mie_replica.run.folder import check_same_tables, conflict, new_record, rows_of
-from mie_replica.run.graph import OK, Output, Task
-from mie_replica.run.plan import Plan, Row
-from mie_replica.run.results import key_columns, read_record, same_number
-from mie_replica.run.schedule import Executor, finished
-from mie_replica.run.store import Store
-from mie_replica.run.verify import Difference, recompute, sample
+from mie_replica.results.folder import check_same_tables, conflict, new_record, rows_of
+from mie_replica.results.plan import Plan, PlannedRow
+from mie_replica.results.sheets import key_columns, read_record, same_number
+from mie_replica.results.verify import Difference, recompute, sample
 from mie_replica.studies.catalogue import STUDIES
 from mie_replica.studies.study import Selection
 
@@ -24,7 +24,7 @@ class Verification:
     findings: list[str]
 
 
-def describe(row: Row, record: dict[str, Any]) -> str:
+def describe(row: PlannedRow, record: dict[str, Any]) -> str:
     return ", ".join(f"{name} {row.known[name]}" for name in key_columns(record, row.sheet))
 
 
@@ -42,7 +42,7 @@ def stored_work(
     folder: Path, record: dict[str, Any], stock: bool, data_dir: Path | None
 ) -> tuple[Plan, dict[Task, Output]]:
     """The plan of the folder's stock or tuned runs, and those of its tasks that succeeded."""
-    rows: dict[tuple[str, str], Row] = {}
+    rows: dict[tuple[str, str], PlannedRow] = {}
     for run in (run for run in record["runs"] if run["stock"] == stock):
         selection = Selection(**run["selection"])
         if data_dir:
@@ -78,7 +78,7 @@ def verify(folder: Path, size: int | None, seed: int, data_dir: Path | None, exe
     with executor:
         differences = recompute(chosen, summaries, store, executor)
     findings = [explain(each, describe(plan.tasks[each.task], record)) for each in differences]
-    lines = {describe(Row("results", line, ()), record): line for line in rows_of(folder, "results")}
+    lines = {describe(PlannedRow("results", line, ()), record): line for line in rows_of(folder, "results")}
     scores = stored_scores(plan, summaries, record)
     if not stock:  # A row that only a `--stock` run has asked for rests on that run's own tasks.
         scores = stored_scores(*stored_work(folder, record, True, data_dir), record) | scores

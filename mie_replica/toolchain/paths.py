@@ -20,7 +20,8 @@ def home() -> Path:
 
 def sources(name: str) -> Path:
     """`r/`, `java/` or `results/`: inside the package in a wheel, beside it in a checkout."""
-    return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parent / name
+    bundled = PACKAGE / "bundled"
+    return (bundled if bundled.is_dir() else PACKAGE.parent) / name
 
 
 @cache

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 from commands import accuracies, mie, refusal
 
+from mie_replica.engine.store import Store
 from mie_replica.report import write_report
-from mie_replica.run.reuse import reuse
-from mie_replica.run.store import Store
+from mie_replica.results.reuse import reuse
 from mie_replica.studies.catalogue import STUDIES
 
 PART = ("--datasets", "post_operative", "--scenarios", "7", "--methods", "SI,MICE_Hom", "--learners", "NB")

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from mie_replica.analysis.paired import Paired
-from mie_replica.report.audit.sentences import opening
+from mie_replica.stats.paired import Paired
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.findings import comparison_sheet, findings
 from mie_replica.studies.audit.protocol import STUDY
+from mie_replica.studies.audit.sentences import opening
 
 GRID = pd.DataFrame(
     row.known for row in STUDY.plan(STUDY.select("quick", learners="NB,RF"), Path()).rows if row.sheet == "results"

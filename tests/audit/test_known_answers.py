@@ -5,13 +5,13 @@ import pytest
 from methods.tables import table_of
 
 from mie_replica.data.table import Column, Table
-from mie_replica.run.folder import Folder, new_record
-from mie_replica.run.graph import Inputs, Source
-from mie_replica.run.local import LocalExecutor
-from mie_replica.run.results import FURTHER_KEYS, read_results
-from mie_replica.run.runner import run_plan
-from mie_replica.run.schedule import Settings
-from mie_replica.run.views import Bootstrap
+from mie_replica.engine.executors.local import LocalExecutor
+from mie_replica.engine.graph import Inputs, Source
+from mie_replica.engine.schedule import RunOptions
+from mie_replica.experiment.views import Bootstrap
+from mie_replica.results.folder import Folder, new_record
+from mie_replica.results.runner import run_plan
+from mie_replica.results.sheets import FURTHER_KEYS, read_results
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.findings import findings
 from mie_replica.studies.audit.protocol import STUDY, plan_for
@@ -57,7 +57,7 @@ def audit(executor, tmp_path):
         )
         plan = plan_for([dataset], STUDY.select("quick", **choices), None)
         folder = Folder(tmp_path, new_record("audit", "both") | {FURTHER_KEYS: STUDY.further_keys})
-        assert run_plan(plan, folder, executor, Settings(), {}) == 0
+        assert run_plan(plan, folder, executor, RunOptions(), {}) == 0
         return {contrast: own.overall.value for contrast, own in findings(read_results(tmp_path).results).items()}
 
     return run

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from mie_replica.bridges.weka import three_fold_split
+from mie_replica.engine.graph import Shape
 from mie_replica.errors import InputError
 from mie_replica.methods.missingness import published_mask
-from mie_replica.run.graph import Shape
 from mie_replica.studies.mie2020.datasets import DATASETS, Given
 from mie_replica.studies.mie2020.grid import SCENARIOS
 from mie_replica.studies.mie2020.split import source

@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 from mie_replica.data.download import download
-from mie_replica.data.sources import Source
+from mie_replica.data.sources import DataFile
 from mie_replica.errors import InputError
 from mie_replica.studies.mie2020.datasets import DATASETS, Dataset
 
@@ -31,7 +31,7 @@ def zipped(members):
 
 
 def source_at(url):
-    return Source("t.data", hashlib.sha256(CONTENT).hexdigest(), url)
+    return DataFile("t.data", hashlib.sha256(CONTENT).hexdigest(), url)
 
 
 @pytest.fixture(autouse=True)

@@ -81,9 +81,9 @@ def test_an_abort_at_every_step_is_a_failure():
         Amelia()(with_gaps("abalone", 400), 1, Attempt(aborts=4))
 
 
-def test_a_chain_that_is_cut_off_gets_a_ridge_and_then_a_note(monkeypatch):
-    monkeypatch.setattr(amelia, "LONGEST_CHAIN", 2)
-    assert Amelia()(with_gaps("abalone", 400), 1, Attempt()).notes == (FIRST_RIDGE, "EM did not converge")
+def test_a_chain_that_is_cut_off_gets_a_ridge_and_then_a_note():
+    imputed = Amelia(longest_chain=2)(with_gaps("abalone", 400), 1, Attempt())
+    assert imputed.notes == (FIRST_RIDGE, "EM did not converge")
 
 
 def test_a_row_with_no_value_takes_the_means():

@@ -9,12 +9,12 @@ from commands import mie, weka_command_line
 from mie_replica.bridges import weka
 from mie_replica.data.table import Column, Table
 from mie_replica.data.writers import write_arff
+from mie_replica.engine.graph import Inputs, Source
+from mie_replica.engine.in_memory import materialise
 from mie_replica.errors import MethodError
+from mie_replica.experiment.learning import CrossValidate
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.learners import LEARNERS
-from mie_replica.run.graph import Inputs, Source
-from mie_replica.run.in_memory import materialise
-from mie_replica.run.learning import CrossValidate
 from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.protocol import with_gaps
 from mie_replica.studies.mie2020.split import split

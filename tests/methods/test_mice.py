@@ -5,10 +5,10 @@ import pytest
 from methods.tables import awkward_binary_table, awkward_table, masked, table_of
 
 from mie_replica import toolchain
+from mie_replica.engine.graph import seed_for
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Mice
 from mie_replica.methods.missingness import amputed_mask, mcar_mask, per_record_mask
-from mie_replica.run.graph import seed_for
 from mie_replica.studies.mie2020.datasets import DATASETS
 
 TUNED, STOCK = Attempt(), Attempt(stock=True)

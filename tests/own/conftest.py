@@ -1,6 +1,6 @@
 import pytest
 
-from mie_replica.own.computing import Workers
+from mie_replica.model.computing import Workers
 
 
 @pytest.fixture(scope="session")

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from mie_replica.data.reader import read_table
-from mie_replica.own.imputation import impute
-from mie_replica.own.methods import IMPUTERS, METHODS
-from mie_replica.own.model import fit
-from mie_replica.own.recoding import features_of
-from mie_replica.run.ensembles import BASE_LEARNERS
+from mie_replica.experiment.ensembles import BASE_LEARNERS
+from mie_replica.model.imputation import impute
+from mie_replica.model.methods import IMPUTERS, METHODS
+from mie_replica.model.model import fit
+from mie_replica.model.recoding import features_of
 
 
 def awkward_table(seed):

@@ -12,11 +12,11 @@ from own_tables import AWKWARD, patients, rows_of
 
 from mie_replica.data.reader import read_table
 from mie_replica.errors import InputError
-from mie_replica.own import imputation, model_file
-from mie_replica.own.checks import labelled_rows
-from mie_replica.own.evaluation import Design, Evaluation
-from mie_replica.own.methods import METHODS
+from mie_replica.model import imputation, model_file
+from mie_replica.model.checks import labelled_rows
+from mie_replica.model.methods import METHODS
 from mie_replica.report import write_report
+from mie_replica.studies.evaluation.protocol import Design, Evaluation
 
 QUICK = Design([METHODS["SI"]], ["NB"])
 

@@ -6,9 +6,9 @@ from sklearn.linear_model import Ridge
 
 from mie_replica.data.table import Column, Table
 from mie_replica.methods.ensembles import majority_vote
-from mie_replica.own.filling import Filler, Rule
-from mie_replica.own.model import pooled
-from mie_replica.own.recoding import Coding
+from mie_replica.model.filling import Filler, Rule
+from mie_replica.model.model import pooled
+from mie_replica.model.recoding import Coding
 
 
 @pytest.mark.parametrize("scale", [1e-200, 1e-9, 1, 1e22, 1e200])

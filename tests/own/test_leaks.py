@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from own_tables import cross_validated, patients
 
-from mie_replica.analysis.gains import compare
 from mie_replica.data.reader import read_table
-from mie_replica.own.evaluation import Design
-from mie_replica.own.imputation import impute
-from mie_replica.own.methods import METHODS, Training
-from mie_replica.own.model import fit
-from mie_replica.own.recoding import features_of
-from mie_replica.own.tasks import Fold
-from mie_replica.run.graph import Source
+from mie_replica.engine.graph import Source
+from mie_replica.model.imputation import impute
+from mie_replica.model.methods import METHODS, Training
+from mie_replica.model.model import fit
+from mie_replica.model.recoding import features_of
+from mie_replica.model.tasks import Fold
+from mie_replica.stats.gains import compare
+from mie_replica.studies.evaluation.protocol import Design
 from mie_replica.studies.mie2020.grid import LEARNERS
 
 TRAINING_ROWS = 60

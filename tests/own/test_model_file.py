@@ -9,14 +9,14 @@ from own_tables import patients
 from mie_replica.bridges import weka
 from mie_replica.data.reader import ReadOptions, read_table
 from mie_replica.errors import InputError
+from mie_replica.experiment.ensembles import BASE_LEARNERS
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.learners import LEARNERS
-from mie_replica.own import model_file
-from mie_replica.own.methods import CALIBRATED_SMO, METHODS
-from mie_replica.own.model import fit
-from mie_replica.own.prediction import predict
-from mie_replica.own.recoding import Recoding
-from mie_replica.run.ensembles import BASE_LEARNERS
+from mie_replica.model import model_file
+from mie_replica.model.methods import CALIBRATED_SMO, METHODS
+from mie_replica.model.model import fit
+from mie_replica.model.prediction import predict
+from mie_replica.model.recoding import Recoding
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +88,7 @@ def test_rows_are_predicted_alike_in_blocks(saved, predicted, monkeypatch):
         return np.loadtxt(predicted(saved, patients(7))[0][1:], delimiter=",", usecols=(1, 2))
 
     whole = numbers()
-    monkeypatch.setattr("mie_replica.own.model.ROWS_AT_ONCE", 3)
+    monkeypatch.setattr("mie_replica.model.model.ROWS_AT_ONCE", 3)
     assert numbers() == pytest.approx(whole)
 
 

@@ -8,14 +8,14 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from mie_replica.analysis.claims import Outcome
-from mie_replica.report.binary2017.page import build
 from mie_replica.report.outputs import write_outputs
-from mie_replica.run.folder import new_record
-from mie_replica.run.results import SHEETS, Results
+from mie_replica.results.folder import new_record
+from mie_replica.results.sheets import SHEETS, Results
+from mie_replica.stats.claims import Outcome
+from mie_replica.studies.binary2017.analysis import Analysis2017, significant_sign
 from mie_replica.studies.binary2017.claims import check_claims
-from mie_replica.studies.binary2017.experiment import Experiment, significant_sign
 from mie_replica.studies.binary2017.grid import LEARNERS, METHODS, RATES
+from mie_replica.studies.binary2017.page import build
 
 BASE = 80
 
@@ -45,7 +45,7 @@ def results(gain=as_the_paper_says, tables=14, runs=10, keep=lambda rows: rows):
 
 
 def outcomes(found):
-    return [claim.outcome for claim in check_claims(Experiment(found))]
+    return [claim.outcome for claim in check_claims(Analysis2017(found))]
 
 
 def test_significance_is_a_paired_t_test():
@@ -64,7 +64,7 @@ def test_error_reduction_weighs_tables_equally_whatever_their_runs():
     rows = [("a", 1, 80, 90), ("a", 2, 80, 90), ("b", 1, 60, 56), ("b", 2, 10, np.nan)]
     frame = pd.DataFrame(rows, columns=["dataset", "repeat", "MD", "MF"]).melt(["dataset", "repeat"], None, "method")
     frame = frame.rename(columns={"value": "accuracy"}).assign(scenario=5, learner="NB", origin="stand-in")
-    gains = Experiment(results(tables=1, runs=1, keep=lambda _: frame)).gains(["NB"], ["MF"])
+    gains = Analysis2017(results(tables=1, runs=1, keep=lambda _: frame)).gains(["NB"], ["MF"])
     assert gains.reduction()["MF"] == pytest.approx(100 * (73 - 70) / 30)
     assert gains.points()["MF"].to_dict() == {"a": 10, "b": -4}
 

@@ -5,10 +5,10 @@ import pytest
 from pytest import approx
 from synthetic_results import TWENTY, fail, results_of, scores
 
-from mie_replica.analysis.wilcoxon import finner, scmamp_wilcoxon
+from mie_replica.stats.wilcoxon import finner, scmamp_wilcoxon
+from mie_replica.studies.mie2020.analysis import Analysis2020
 from mie_replica.studies.mie2020.claims import check_claims
 from mie_replica.studies.mie2020.comparison import compare, comparison_sheet
-from mie_replica.studies.mie2020.experiment import Experiment
 from mie_replica.studies.mie2020.published import Key, published
 
 SHIPPED = files("mie_replica.studies.mie2020") / "published.csv"
@@ -16,7 +16,7 @@ KEYS = ["table", "dataset", "scenario", "learner", "method"]
 
 
 def sheet_of(frame, **record):
-    return comparison_sheet(compare(Experiment(results_of(frame, **record))))
+    return comparison_sheet(compare(Analysis2020(results_of(frame, **record))))
 
 
 def cell(sheet, table, **names):
@@ -25,7 +25,7 @@ def cell(sheet, table, **names):
 
 
 def claims_of(frame):
-    return {claim.statement: claim for claim in check_claims(Experiment(results_of(frame)))}
+    return {claim.statement: claim for claim in check_claims(Analysis2020(results_of(frame)))}
 
 
 def with_the_papers_table_2(frame):

@@ -18,12 +18,12 @@ from distributed import Client
 from run import toys
 from run.toys import TINY, Add, Misbehave, Occupy, Where, alive, compute, occupants, overlap, started, wait_until
 
+from mie_replica.engine.doctor import small_table
+from mie_replica.engine.executors import cluster, pool
+from mie_replica.engine.executors.cluster import DaskExecutor
+from mie_replica.engine.graph import OK, Source
+from mie_replica.engine.store import Store
 from mie_replica.errors import InputError
-from mie_replica.run import cluster, pool
-from mie_replica.run.cluster import DaskExecutor
-from mie_replica.run.doctor import small_table
-from mie_replica.run.graph import OK, Source
-from mie_replica.run.store import Store
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 

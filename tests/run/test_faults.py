@@ -13,9 +13,9 @@ import pytest
 from commands import MIE, mie, refusal
 from run.toys import TINY, alive, started, substance, task_files, wait_until
 
-from mie_replica.run import runner
-from mie_replica.run.files import UNFINISHED
-from mie_replica.run.folder import Folder
+from mie_replica.engine.files import UNFINISHED
+from mie_replica.results import runner
+from mie_replica.results.folder import Folder
 
 
 def stamps(folder):

@@ -8,18 +8,19 @@ from run.toys import Add, Misbehave, Occupy, Where, alive, compute, occupants, o
 
 from mie_replica.bridges.weka import HEAP_VARIABLE
 from mie_replica.data.table import Column, Table
+from mie_replica.engine import machine
+from mie_replica.engine.costs import IDLE_WORKER_BYTES
+from mie_replica.engine.doctor import small_table
+from mie_replica.engine.executors import pool, process, worker
+from mie_replica.engine.executors.local import LocalExecutor, default_jobs
+from mie_replica.engine.executors.worker import Job
+from mie_replica.engine.graph import OK, Source
+from mie_replica.engine.store import Store
 from mie_replica.errors import InputError
+from mie_replica.experiment.learning import Fit
+from mie_replica.experiment.views import Impute
 from mie_replica.methods.imputers import Amelia
 from mie_replica.methods.learners import LEARNERS
-from mie_replica.run import machine, pool, process, worker
-from mie_replica.run.costs import IDLE_WORKER_BYTES
-from mie_replica.run.doctor import small_table
-from mie_replica.run.graph import OK, Source
-from mie_replica.run.learning import Fit
-from mie_replica.run.local import LocalExecutor, default_jobs
-from mie_replica.run.store import Store
-from mie_replica.run.views import Impute
-from mie_replica.run.worker import Job
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ import pytest
 from commands import mie
 from run.toys import TINY, substance, task_files
 
-from mie_replica.run.graph import Output
-from mie_replica.run.store import Store
+from mie_replica.engine.graph import Output
+from mie_replica.engine.store import Store
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ import resource
 import pandas as pd
 from commands import mie
 
-from mie_replica.run import machine
-from mie_replica.run.results import read_sheet
+from mie_replica.engine import machine
+from mie_replica.results.sheets import read_rows
 
 FOREST = ("--datasets", "forest_cover", "--scenarios", 9, "--methods", "RFI", "--learners", "NB")
 
@@ -41,7 +41,7 @@ def test_ranger_is_recorded_wherever_it_counts_and_never_mixed(tmp_path, quickly
     command = ("replicate", "--datasets", "post_operative", "--scenarios", 1, "--learners", "NB", "--out", tmp_path)
     mie(*command, "--methods", "SI,RFI", "--ranger", "Post_Operative", "--jobs", 1)
     for sheet, column in (("results", "method"), ("imputations", "imputer")):
-        departures = read_sheet(tmp_path, sheet).set_index(column).departure
+        departures = read_rows(tmp_path, sheet).set_index(column).departure
         assert departures["SI"] == "" and "ranger" in departures["RFI"]
     assert json.loads((tmp_path / "record.json").read_text())["runs"][0]["departures"] == [departures["RFI"]]
     verdicts = pd.read_csv(tmp_path / "comparison.csv").dropna(subset="replicated")

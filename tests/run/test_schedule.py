@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from run.toys import Add, compute
 
+from mie_replica.engine.graph import OK, Inputs, Output, in_order
+from mie_replica.engine.schedule import finished
+from mie_replica.engine.store import Store
 from mie_replica.methods.attempt import Attempt
-from mie_replica.run.graph import OK, Inputs, Output, in_order
-from mie_replica.run.schedule import finished
-from mie_replica.run.store import Store
 
 
 class Inline(nullcontext):

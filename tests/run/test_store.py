@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from run.toys import Add
 
+from mie_replica.engine.graph import Output
+from mie_replica.engine.store import Store
 from mie_replica.errors import InputError
-from mie_replica.run.graph import Output
-from mie_replica.run.store import Store
 
 ARRAYS = arrays(st.sampled_from(["f8", "i8", "i2", "u1"]), array_shapes(max_dims=2, min_side=0))
 

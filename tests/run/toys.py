@@ -13,11 +13,11 @@ import pandas as pd
 import psutil
 from commands import MIE
 
-from mie_replica.run.costs import Cost
-from mie_replica.run.graph import Output, Task, View, in_order
-from mie_replica.run.results import SHEETS
-from mie_replica.run.schedule import Settings, execute, finished, load_tables
-from mie_replica.run.store import Store
+from mie_replica.engine.costs import Cost
+from mie_replica.engine.graph import Output, Task, View, in_order
+from mie_replica.engine.schedule import RunOptions, execute, finished, load_tables
+from mie_replica.engine.store import Store
+from mie_replica.results.sheets import SHEETS
 
 TINY = ("--datasets", "post_operative", "--methods", "MD,SI", "--learners", "NB")
 
@@ -91,7 +91,7 @@ def overlap(first, second):
 
 
 def compute(goals, root, executor, **settings):
-    tasks, store, settings = in_order(goals), Store(root), Settings(**settings)
+    tasks, store, settings = in_order(goals), Store(root), RunOptions(**settings)
     summaries = finished(tasks, store, settings.retry_failed)
     waiting = [task for task in tasks if task not in summaries]
     with executor:

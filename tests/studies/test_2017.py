@@ -13,10 +13,10 @@ from commands import accuracies, mie, refusal, weka_command_line
 
 from mie_replica.bridges import weka
 from mie_replica.data.writers import write_arff
+from mie_replica.engine.in_memory import materialise
 from mie_replica.errors import InputError
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.learners import LEARNERS
-from mie_replica.run.in_memory import materialise
 from mie_replica.studies.binary2017 import datasets as tables
 from mie_replica.studies.binary2017.protocol import LEAK, STUDY
 

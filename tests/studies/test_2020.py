@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 from commands import accuracies, mie, refusal
 
-from mie_replica.run.learning import CrossValidate, Prediction
-from mie_replica.run.store import Store
-from mie_replica.run.views import Impute, Rows
+from mie_replica.engine.store import Store
+from mie_replica.experiment.learning import CrossValidate, Prediction
+from mie_replica.experiment.views import Impute, Rows
 from mie_replica.studies import mie2020
 from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.protocol import STUDY

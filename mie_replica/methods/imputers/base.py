@@ -1,10 +1,25 @@
 """What every imputer is."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import ClassVar, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
+from mie_replica.bridges import r
 from mie_replica.data.table import Floats, Table
 from mie_replica.methods.attempt import Attempt
+
+
+class RCall(NamedTuple):
+    """One call of a function in r/."""
+
+    function: str
+    table: Table
+    seed: int
+    arguments: Mapping[str, str | float]
+
+    def run(self) -> "Imputed":
+        values, warnings = r.impute(self.function, self.table, self.seed, **self.arguments)
+        return Imputed(values, tuple(warnings), self)
 
 
 @dataclass(frozen=True)
@@ -13,6 +28,8 @@ class Imputed:
     """The whole table; NaN where a gap was left."""
     notes: tuple[str, ...] = ()
     """Package warnings, and whatever was done beyond one plain call."""
+    call: RCall | None = None
+    """The call that the values came from, for `mie export` to spell out."""
 
 
 class Imputer(Protocol):

@@ -22,7 +22,7 @@ def on_varying_columns(table: Table, impute: Callable[[Table], Imputed]) -> Impu
     imputed = impute(table.select(np.flatnonzero(varying).tolist()))
     values = table.values.copy()
     values[:, varying] = imputed.values
-    return Imputed(values, notes + imputed.notes)
+    return Imputed(values, notes + imputed.notes, imputed.call)
 
 
 def without_leftovers(table: Table, imputed: Imputed) -> Imputed:
@@ -30,4 +30,5 @@ def without_leftovers(table: Table, imputed: Imputed) -> Imputed:
     if not left.any():
         return imputed
     values = np.where(left, fill_simply(table), imputed.values)
-    return Imputed(values, (*imputed.notes, f"cells filled by mean or mode: {np.sum(left & ~np.isnan(values))}"))
+    note = f"cells filled by mean or mode: {np.sum(left & ~np.isnan(values))}"
+    return Imputed(values, (*imputed.notes, note), imputed.call)

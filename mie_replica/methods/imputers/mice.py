@@ -7,11 +7,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from mie_replica.bridges import r
 from mie_replica.data.table import Table
 from mie_replica.errors import MethodError
 from mie_replica.methods.attempt import Attempt
-from mie_replica.methods.imputers.base import Imputed
+from mie_replica.methods.imputers.base import Imputed, RCall
 from mie_replica.methods.imputers.columns import on_varying_columns, without_leftovers
 
 # mice inverts unscaled cross-products. They grow singular as a column's values move away from the intercept's 1.
@@ -43,7 +42,7 @@ class Mice:
                 raise
             return self._past_singular_chains(table, seed, stock, restarts + 1)
         note = (f"chains started anew after a singular matrix: {restarts}",) if restarts else ()
-        return Imputed(imputed.values, (*note, *imputed.notes))
+        return Imputed(imputed.values, (*note, *imputed.notes), imputed.call)
 
     def _past_stops(self, table: Table, seed: int, stock: bool) -> Imputed:
         """The plain call, or the least departure from it that runs."""
@@ -66,9 +65,8 @@ class Mice:
             donors = dict(zip(scaled[:, j], table.values[:, j], strict=True))
             imputed.values[:, j] = [donors.get(value, np.nan) for value in imputed.values[:, j]]
         note = f"columns standardised after mice stopped on their large values: {large.size}"
-        return Imputed(np.where(table.gaps, imputed.values, table.values), (note, *imputed.notes))
+        return Imputed(np.where(table.gaps, imputed.values, table.values), (note, *imputed.notes), imputed.call)
 
     def _call(self, table: Table, seed: int, stock: bool) -> Imputed:
         function = "mice_stock" if stock else "mice_tuned"
-        values, warnings = r.impute(function, table, seed, method=self.method, iterations=self.iterations)
-        return Imputed(values, tuple(warnings))
+        return RCall(function, table, seed, {"method": self.method, "iterations": self.iterations}).run()

@@ -1,14 +1,13 @@
 """One imputation by random forests."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import ClassVar
 
 import numpy as np
 
-from mie_replica.bridges import r
 from mie_replica.data.table import Booleans, Table
 from mie_replica.methods.attempt import Attempt
-from mie_replica.methods.imputers.base import Imputed
+from mie_replica.methods.imputers.base import Imputed, RCall
 from mie_replica.methods.imputers.columns import on_varying_columns, varies, without_leftovers
 from mie_replica.methods.imputers.simple import fill_simply
 
@@ -42,9 +41,7 @@ class MissForest:
             if (by_mode := unpredictable(varying)).any():
                 varying = varying.with_values(np.where(by_mode, fill_simply(varying), varying.values))
                 notes.append(f"columns with no varying predictor, filled by their mode: {by_mode.sum()}")
-            values, warnings = r.impute(
-                function, varying, seed, trees=self.trees, iterations=self.iterations, backend=self.backend
-            )
-            return Imputed(values, (*notes, *warnings))
+            imputed = RCall(function, varying, seed, asdict(self)).run()
+            return replace(imputed, notes=(*notes, *imputed.notes))
 
         return without_leftovers(table, on_varying_columns(table, call))

@@ -1,12 +1,11 @@
 """One imputation from the proximities of a forest that predicts the class, as the 2020 paper's text describes."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import ClassVar
 
-from mie_replica.bridges import r
 from mie_replica.data.table import Table
 from mie_replica.methods.attempt import Attempt
-from mie_replica.methods.imputers.base import Imputed
+from mie_replica.methods.imputers.base import Imputed, RCall
 from mie_replica.methods.imputers.columns import on_varying_columns, without_leftovers
 
 
@@ -22,7 +21,6 @@ class RfImpute:
 
     def __call__(self, table: Table, seed: int, attempt: Attempt) -> Imputed:
         def call(varying: Table) -> Imputed:
-            values, warnings = r.impute("rfimpute_stock", varying, seed, trees=self.trees, iterations=self.iterations)
-            return Imputed(values, tuple(warnings))
+            return RCall("rfimpute_stock", varying, seed, asdict(self)).run()
 
         return without_leftovers(table, on_varying_columns(table, call))

@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from mie_replica.analysis.paired import Paired
-from mie_replica.run.results import OK
+from mie_replica.results.sheets import OK
+from mie_replica.stats.paired import Paired
 from mie_replica.studies.audit.controls import CONTROLS, Contrast, Weights
 from mie_replica.studies.audit.protocol import heaviest
 
@@ -19,7 +19,7 @@ FACETS = ["scenario", "learner", "imputer"]
 
 
 @dataclass(frozen=True, eq=False)
-class Finding:
+class Effect:
     """A contrast's differences by table, scenario, learner and imputer, each the mean of its repeats."""
 
     differences: "pd.Series[float]"
@@ -68,16 +68,16 @@ def _differences(rows: pd.DataFrame) -> dict[Contrast, "pd.Series[float]"]:
     return found
 
 
-def findings(results: pd.DataFrame) -> dict[Contrast, Finding]:
+def findings(results: pd.DataFrame) -> dict[Contrast, Effect]:
     scored = _differences(results[results["status"] == OK].astype({"accuracy": float}))
     tried = scored if (results["status"] == OK).all() else _differences(results.assign(accuracy=0.0))
     return {
-        contrast: Finding(own.groupby(["dataset", *FACETS]).mean(), failed=len(tried[contrast]) - len(own))
+        contrast: Effect(own.groupby(["dataset", *FACETS]).mean(), failed=len(tried[contrast]) - len(own))
         for contrast, own in scored.items()
     }
 
 
-def _rows(finding: Finding) -> Iterator[dict[str, Any]]:
+def _rows(finding: Effect) -> Iterator[dict[str, Any]]:
     parts: list[tuple[dict[str, Any], Paired]] = [({}, finding.overall)]
     parts += [({facet: name}, own) for facet in (*FACETS, "dataset") for name, own in finding.by(facet).items()]
     for where, paired in parts:
@@ -86,7 +86,7 @@ def _rows(finding: Finding) -> Iterator[dict[str, Any]]:
         yield dict.fromkeys(("dataset", *FACETS), "all") | where | numbers
 
 
-def comparison_sheet(found: dict[Contrast, Finding]) -> pd.DataFrame:
+def comparison_sheet(found: dict[Contrast, Effect]) -> pd.DataFrame:
     rows = (
         {"control": name, "contrast": contrast.label, **row, "formula": contrast.formula}
         for name, control in CONTROLS.items()

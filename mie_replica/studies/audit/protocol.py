@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 
 from mie_replica.errors import InputError
-from mie_replica.run.plan import Plan
+from mie_replica.results.plan import Plan
 from mie_replica.studies.audit.arms import BAGGING, INTENDED, NO_GAPS, PROTOCOLS, RFIMPUTE, Arm
 from mie_replica.studies.audit.controls import CONTROLS, Control, Weights
 from mie_replica.studies.audit.tasks import TableTasks

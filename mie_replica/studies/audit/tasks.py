@@ -5,13 +5,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from mie_replica.engine.graph import Task, seed_for
+from mie_replica.experiment.ensembles import Ensembles, completed_copies
+from mie_replica.experiment.learning import Score
+from mie_replica.experiment.views import Amputation, Bootstrap, Completed, Masked, Rows
 from mie_replica.methods.imputers import RfImpute
 from mie_replica.methods.missingness import amputed_mask
-from mie_replica.run.ensembles import Ensembles, completed_copies
-from mie_replica.run.graph import Task, seed_for
-from mie_replica.run.learning import Score
-from mie_replica.run.plan import Plan
-from mie_replica.run.views import Amputation, Bootstrap, Completed, Masked, Rows
+from mie_replica.results.plan import Plan
 from mie_replica.studies.audit.arms import AUTHORS, BAGGING, MCAR, MOST_COPIES, NO_GAPS, PROTOCOLS, RFIMPUTE, Arm
 from mie_replica.studies.mie2020.datasets import Dataset
 from mie_replica.studies.mie2020.protocol import add_copy, add_gaps, imputers, with_gaps

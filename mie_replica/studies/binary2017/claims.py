@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from mie_replica.analysis.claims import Claim, Observation, check
-from mie_replica.studies.binary2017.evidence import Evidence, beside
-from mie_replica.studies.binary2017.experiment import Experiment
+from mie_replica.stats.claims import Claim, Observation, check
+from mie_replica.studies.binary2017.analysis import Analysis2017
+from mie_replica.studies.binary2017.evidence import Evidence2017, beside
 from mie_replica.studies.binary2017.grid import LEARNERS
 
 Parts = dict[str, Callable[[], Observation]]
@@ -14,7 +14,7 @@ UP_TO_20, ABOVE_20, ABOVE_30 = (5, 10, 20), (30, 40, 50), (40, 50)
 SECTION = "5"
 
 
-def _statements(seen: Evidence) -> dict[str, Parts]:
+def _statements(seen: Evidence2017) -> dict[str, Parts]:
     return {
         "Imputation helps on average, except HD below 20%; MF and MIEM gain most, and more as the rate grows.": {
             **{f"{name} helps": partial(seen.effect, LEARNERS, name) for name in ("MF", "MILR", "MIEM")},
@@ -80,5 +80,5 @@ def _claim(statement: str, parts: Parts) -> Claim:
     return check(SECTION, statement, parts, lambda subject: parts[subject]())
 
 
-def check_claims(experiment: Experiment) -> list[Claim]:
-    return [_claim(statement, parts) for statement, parts in _statements(Evidence(experiment)).items()]
+def check_claims(analysis: Analysis2017) -> list[Claim]:
+    return [_claim(statement, parts) for statement, parts in _statements(Evidence2017(analysis)).items()]

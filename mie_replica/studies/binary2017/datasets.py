@@ -13,8 +13,8 @@ import numpy as np
 
 from mie_replica import toolchain
 from mie_replica.data.table import Column, Floats, Table
+from mie_replica.engine.graph import Shape, Source, seed_for
 from mie_replica.errors import InputError
-from mie_replica.run.graph import Shape, Source, seed_for
 from mie_replica.studies.mie2020.datasets import DATASETS as TABLES_OF_2020
 
 PAPERS_OWN, STAND_IN, UNKNOWN = "the paper's D1", "stand-in", "not known to be one of the paper's"

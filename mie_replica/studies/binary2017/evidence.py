@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mie_replica.analysis.claims import Asserts, Basis, Observation
-from mie_replica.analysis.ranks import UndefinedError
-from mie_replica.analysis.samples import counted
-from mie_replica.studies.binary2017.experiment import FEWEST_RUNS, Experiment, Gains
+from mie_replica.stats.claims import Asserts, Basis, Observation
+from mie_replica.stats.ranks import UndefinedError
+from mie_replica.stats.samples import counted
+from mie_replica.studies.binary2017.analysis import FEWEST_RUNS, Analysis2017, Gains
 from mie_replica.studies.binary2017.grid import COMPLETE, IMPUTERS, LEARNERS, RATES, RUNS, TABLES
 
 Names = Sequence[str]
@@ -32,19 +32,19 @@ def _leaders(reductions: "pd.Series[float]", names: Names) -> bool:
     return bool(reductions[list(names)].min() > reductions.drop(list(names)).max())
 
 
-class Evidence:
-    def __init__(self, experiment: Experiment) -> None:
-        self.experiment = experiment
+class Evidence2017:
+    def __init__(self, analysis: Analysis2017) -> None:
+        self.analysis = analysis
 
     def _basis(self, gains: Gains, rates: Rates, only: Iterable[str] | None = None) -> Basis:
         runs = {name: len(gains.accuracy[name]) for name in (gains.accuracy if only is None else only)}
         sizes = {"tables": (len(runs), TABLES), "runs": (min(runs.values()), RUNS)}
         sizes["rates"] = len(gains.rates), len(rates)
         shortfalls = tuple(f"{ours} of {theirs} {noun}" for noun, (ours, theirs) in sizes.items() if ours < theirs)
-        return Basis(tuple(map(self.experiment.title, runs)), shortfalls)
+        return Basis(tuple(map(self.analysis.title, runs)), shortfalls)
 
     def _at_each_rate(self, learner: str, imputers: Names, rates: Rates) -> tuple[dict[int, Gains], Gains]:
-        whole = self.experiment.gains([learner], imputers, rates)
+        whole = self.analysis.gains([learner], imputers, rates)
         return {
             rate: Gains({name: runs[:, [at]] for name, runs in whole.accuracy.items()}, (rate,), whole.methods)
             for at, rate in enumerate(whole.rates)
@@ -59,26 +59,26 @@ class Evidence:
 
     def effect(self, learners: Names, imputer: str, rates: Rates = RATES, *, helps: bool = True) -> Observation:
         """Whether the error falls over these rates together or, without `helps`, rises."""
-        gains = self.experiment.gains(learners, [imputer], rates)
+        gains = self.analysis.gains(learners, [imputer], rates)
         overall, by_rate = gains.reduction(), gains.reduction_by_rate()[imputer]
         evidence = f"Error reduction: {_percents(overall)}; {_percents(by_rate, 'at {}%:')}"
         holds = overall[imputer] > 0 if helps else overall[imputer] < 0
         return Observation(bool(holds), evidence, self._basis(gains, rates))
 
     def lead(self, learners: Names, imputers: Names, rates: Rates = RATES, *, leads: bool = True) -> Observation:
-        gains = self.experiment.gains(learners, IMPUTERS, rates)
+        gains = self.analysis.gains(learners, IMPUTERS, rates)
         evidence = f"Error reduction: {_percents(gains.reduction().sort_values(ascending=False))}"
         return Observation(_leaders(gains.reduction(), imputers) == leads, evidence, self._basis(gains, rates))
 
     def lead_at_every_rate(self, learner: str, imputer: str) -> Observation:
-        gains = self.experiment.gains([learner], IMPUTERS)
+        gains = self.analysis.gains([learner], IMPUTERS)
         rows = [row for _, row in gains.reduction_by_rate().iterrows()]
         best = (f"at {row.name}%: {_percents(row[~(row < row.max())])}" for row in rows)
         holds = all(_leaders(row, [imputer]) for row in rows)
         return Observation(holds, f"Largest error reduction {'; '.join(best)}", self._basis(gains, RATES))
 
     def trend(self, learners: Names, imputer: str, *, rises: bool) -> Observation:
-        gains = self.experiment.gains(learners, [imputer])
+        gains = self.analysis.gains(learners, [imputer])
         if len(gains.rates) < 3:
             raise UndefinedError("a trend needs 3 rates")
         by_rate = gains.reduction_by_rate()[imputer]
@@ -88,7 +88,7 @@ class Evidence:
         return Observation(bool(slope > 0 if rises else slope < 0), evidence, self._basis(gains, RATES))
 
     def least_hurt_by_gaps(self, learner: str) -> Observation:
-        found = {name: self.experiment.gains([name], [COMPLETE]) for name in LEARNERS}
+        found = {name: self.analysis.gains([name], [COMPLETE]) for name in LEARNERS}
         room = pd.Series({name: gains.reduction()[COMPLETE] for name, gains in found.items()})
         evidence = f"Error reduction by the complete data: {_percents(room)}"
         return Observation(_leaders(-room.abs(), [learner]), evidence, self._basis(found[learner], RATES))

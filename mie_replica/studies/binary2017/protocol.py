@@ -6,14 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from mie_replica.engine.graph import View, seed_for
+from mie_replica.experiment.ensembles import completed_copies
+from mie_replica.experiment.learning import CrossValidateAgainst, Dissimilarity, Fit, Score, by_mean_probability
+from mie_replica.experiment.views import Completed, Folds, Mask, Masked, RowsInOrder
 from mie_replica.methods.imputers import Amelia, HotDeck, Imputer, Mice, MissForest
 from mie_replica.methods.learners import LEARNERS, Learner
 from mie_replica.methods.missingness import per_record_mask
-from mie_replica.run.ensembles import completed_copies
-from mie_replica.run.graph import View, seed_for
-from mie_replica.run.learning import CrossValidateAgainst, Dissimilarity, Fit, Score, by_mean_probability
-from mie_replica.run.plan import Plan
-from mie_replica.run.views import Completed, Folds, Mask, Masked, RowsInOrder
+from mie_replica.results.plan import Plan
 from mie_replica.studies.binary2017 import grid
 from mie_replica.studies.binary2017.datasets import BUILT_IN, Dataset, datasets
 from mie_replica.studies.study import PUBLISHED, Selection, Study

@@ -4,9 +4,9 @@ from functools import partial
 
 import pandas as pd
 
-from mie_replica.analysis.claims import Asserts, Claim, Observation, check
-from mie_replica.studies.mie2020.evidence import Evidence, every, in_order, listed, most, none, some, some_only
-from mie_replica.studies.mie2020.experiment import KINDS, Experiment
+from mie_replica.stats.claims import Asserts, Claim, Observation, check
+from mie_replica.studies.mie2020.analysis import KINDS, Analysis2020
+from mie_replica.studies.mie2020.evidence import Evidence2020, every, in_order, listed, most, none, some, some_only
 from mie_replica.studies.mie2020.grid import LEARNERS, METHODS, RECORD_RATES, SCENARIOS, STACKED
 
 SINGLE_MODELS = LEARNERS[:-1]
@@ -17,16 +17,16 @@ MANY_RECORDS = [at for at, (_, rate) in SCENARIOS.items() if rate in RECORD_RATE
 MOST_RECORDS = [at for at, (_, rate) in SCENARIOS.items() if rate == RECORD_RATES[-1]]
 
 
-def _stacks_lead(seen: Evidence, subject: str) -> Observation:
+def _stacks_lead(seen: Evidence2020, subject: str) -> Observation:
     learner, kind = subject.split(", ")
-    points, basis = seen.select(seen.experiment.points[learner], METHODS, kind)
+    points, basis = seen.select(seen.analysis.points[learner], METHODS, kind)
     means = points.mean().sort_values(ascending=False)
     holds = means[list(STACKED)].min() > means.drop(list(STACKED)).max()
     return Observation(holds, f"Mean accuracy: {listed(means)}", basis)
 
 
-def _method_matters_least(seen: Evidence, learner: str) -> Observation:
-    selected = {name: seen.select(seen.experiment.points[name], METHODS) for name in LEARNERS}
+def _method_matters_least(seen: Evidence2020, learner: str) -> Observation:
+    selected = {name: seen.select(seen.analysis.points[name], METHODS) for name in LEARNERS}
     shared = pd.concat({name: points for name, (points, _) in selected.items()}, axis=1).dropna()
     _, basis = seen.select(selected[learner][0].loc[shared.index], METHODS)
     means = shared.mean().groupby(level=0)
@@ -34,13 +34,13 @@ def _method_matters_least(seen: Evidence, learner: str) -> Observation:
     return Observation(in_order(ranges, {learner: 1}), f"Best less worst mean accuracy: {listed(ranges)}", basis)
 
 
-def _closest_is_not_best(seen: Evidence, learner: str) -> Observation:
-    both = pd.concat([seen.experiment.dissimilarities.add_suffix(" gap"), seen.experiment.points[learner]], axis=1)
+def _closest_is_not_best(seen: Evidence2020, learner: str) -> Observation:
+    both = pd.concat([seen.analysis.dissimilarities.add_suffix(" gap"), seen.analysis.points[learner]], axis=1)
     _, basis = seen.select(both.dropna(), list(UNSTACKED.values()))
-    seen.select(seen.experiment.dissimilarities, list(UNSTACKED))
+    seen.select(seen.analysis.dissimilarities, list(UNSTACKED))
     pairs = {}
     for kind in KINDS:
-        if len(rows := seen.experiment.of_kind(both.dropna(), kind)):
+        if len(rows := seen.analysis.of_kind(both.dropna(), kind)):
             means = rows.mean()
             closest = min(UNSTACKED, key=lambda name: means[f"{name} gap"])
             pairs[kind] = closest, max([closest, *UNSTACKED], key=lambda name: means[UNSTACKED[name]])
@@ -48,20 +48,20 @@ def _closest_is_not_best(seen: Evidence, learner: str) -> Observation:
     return Observation(any(near != best for near, best in pairs.values()), f"Unstacked, {evidence}", basis)
 
 
-def _matches_complete(seen: Evidence, learner: str) -> Observation:
-    points, basis = seen.select(seen.experiment.points[learner], METHODS, scenarios=MOST_RECORDS)
+def _matches_complete(seen: Evidence2020, learner: str) -> Observation:
+    points, basis = seen.select(seen.analysis.points[learner], METHODS, scenarios=MOST_RECORDS)
     gains = seen.over_complete(learner, points).sort_values(ascending=False)
     return Observation(gains.max() >= 0, f"Points above the complete data: {listed(gains, '+.2f')}", basis)
 
 
-def _control_harms(seen: Evidence, learner: str) -> Observation:
-    points, basis = seen.select(seen.experiment.points[learner], ["SI"], "mixed")
+def _control_harms(seen: Evidence2020, learner: str) -> Observation:
+    points, basis = seen.select(seen.analysis.points[learner], ["SI"], "mixed")
     gains = seen.over_complete(learner, points)
     return Observation(gains["SI"] < 0, f"Points above the complete data: {listed(gains, '+.2f')}", basis)
 
 
-def check_claims(experiment: Experiment) -> list[Claim]:
-    seen = Evidence(experiment)
+def check_claims(analysis: Analysis2020) -> list[Claim]:
+    seen = Evidence2020(analysis)
     whole, rf_wins = ["Complete data"], {("RF", "PART"), ("RF", "NB")}
     always = {"J48": every, "NB": every, "PART": every, "SMO": most}
     never = {"NB": ["MD", "RFI", "MICE_Hom", "EMB_Hom"], "J48": ["MD"]}

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from mie_replica.analysis.verdicts import Estimate, Judgement, Verdict, judge, matches
+from mie_replica.stats.verdicts import Estimate, Judgement, Verdict, judge, matches
+from mie_replica.studies.mie2020.analysis import Analysis2020
 from mie_replica.studies.mie2020.estimates import Number, our_numbers
-from mie_replica.studies.mie2020.experiment import Experiment
 from mie_replica.studies.mie2020.published import Key, Printed, explanation, published
 from mie_replica.studies.records import departures
 
@@ -52,12 +52,12 @@ def _under_sound(number: Number) -> Number:
     return replace(number, estimate=estimate, stars=number.stars and replace(number.stars, comparable=False))
 
 
-def compare(experiment: Experiment) -> dict[Key, Compared]:
-    numbers, departed, compared = our_numbers(experiment), departures(experiment.results), {}
+def compare(analysis: Analysis2020) -> dict[Key, Compared]:
+    numbers, departed, compared = our_numbers(analysis), departures(analysis.results), {}
     for key in {**published(), **numbers}:
         printed, ours = published().get(key), numbers.get(key, Number(Estimate()))
         has_value = ours.estimate.value is not None
-        if has_value and experiment.sound:
+        if has_value and analysis.sound:
             ours = _under_sound(ours)
         notes = (*ours.estimate.obstacles, *ours.notes, explanation(key), *(departed if has_value else ()))
         judgement = judge(printed.value, ours.estimate) if printed else None

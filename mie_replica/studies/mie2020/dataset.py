@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from mie_replica import toolchain
-from mie_replica.data.sources import Source
+from mie_replica.data.sources import DataFile
 from mie_replica.data.table import Table
 from mie_replica.studies.mie2020 import layouts
 
@@ -53,7 +53,7 @@ class Dataset:
     intended_layout: layouts.Layout | None = None
 
     @property
-    def sources(self) -> tuple[Source, ...]:
+    def sources(self) -> tuple[DataFile, ...]:
         return _sources(self.name)
 
     @property
@@ -92,9 +92,9 @@ def _downloads() -> Path:
 
 
 @cache
-def _sources(dataset: str) -> tuple[Source, ...]:
+def _sources(dataset: str) -> tuple[DataFile, ...]:
     return tuple(
-        Source(row["file"], row["sha256"], row["url"], tuple(filter(None, row["sheets"].split(","))))
+        DataFile(row["file"], row["sha256"], row["url"], tuple(filter(None, row["sheets"].split(","))))
         for row in catalogue("sources.tsv")
         if row["dataset"] == dataset
     )

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mie_replica.analysis.intervals import FEWEST_REPEATS, Interval, friedman_interval, mean_intervals, rank_intervals
-from mie_replica.analysis.ranks import ALPHA, UndefinedError, friedman
-from mie_replica.analysis.samples import Sample, counted
-from mie_replica.analysis.verdicts import Estimate
-from mie_replica.studies.mie2020.experiment import CONTROL, Block, Experiment
+from mie_replica.stats.intervals import FEWEST_REPEATS, Interval, friedman_interval, mean_intervals, rank_intervals
+from mie_replica.stats.ranks import ALPHA, UndefinedError, friedman
+from mie_replica.stats.samples import Sample, counted
+from mie_replica.stats.verdicts import Estimate
+from mie_replica.studies.mie2020.analysis import CONTROL, Analysis2020, Block
 from mie_replica.studies.mie2020.grid import COMPLETE, LEARNERS, METHODS, REPEATS, SCENARIOS
 from mie_replica.studies.mie2020.published import (
     ACCURACY_TABLES,
@@ -49,7 +49,7 @@ class Number:
         return len(self.estimate.obstacles) == 1 and self.estimate.obstacles[0].startswith(_FEW_REPEATS)
 
 
-Cells = Iterator[tuple[Key, Number]]
+Numbers = Iterator[tuple[Key, Number]]
 
 
 def _number(estimate: Estimate, sample: Sample, stars: Stars | None = None, *notes: str) -> Number:
@@ -71,8 +71,8 @@ def _rank_obstacles(block: Block) -> tuple[str, ...]:
     return _obstacles(block.sample, REPEATS) + fewer
 
 
-def _complete(experiment: Experiment, learner: str) -> Cells:
-    rows = experiment.rows[(experiment.rows["method"] == COMPLETE) & (experiment.rows["learner"] == learner)]
+def _complete(analysis: Analysis2020, learner: str) -> Numbers:
+    rows = analysis.rows[(analysis.rows["method"] == COMPLETE) & (analysis.rows["learner"] == learner)]
     for table, own in rows.groupby("dataset"):
         key, values = Key(COMPLETE_TABLE, str(table), learner=learner), own["accuracy"].dropna().to_numpy()
         failures = tuple(dict.fromkeys(f"failed: {status}" for status in own["status"][own["accuracy"].isna()]))
@@ -88,7 +88,7 @@ def _complete(experiment: Experiment, learner: str) -> Cells:
         yield key, Number(Estimate(float(values.mean()), interval, True, obstacles), 1, len(values), sd)
 
 
-def _ranks(experiment: Experiment, learner: str, label: str, blocks: dict[int, Block], *more: str) -> Cells:
+def _ranks(analysis: Analysis2020, learner: str, label: str, blocks: dict[int, Block], *more: str) -> Numbers:
     """One row: a scenario's mean ranks, or their average over several scenarios."""
     smallest = min(blocks.values(), key=lambda block: (len(block.sample.tables), block.sample.repeats))
     keys = [Key(RANK_TABLES[learner], "", label, learner, method) for method in smallest.names]
@@ -101,7 +101,7 @@ def _ranks(experiment: Experiment, learner: str, label: str, blocks: dict[int, B
     intervals: list[Interval | None] = [None] * len(keys)
     if not obstacles:
         # A repeat is redrawn in all scenarios at once, since their masks share features.
-        sample = experiment.scores.sample([(learner, scenario, method) for scenario in blocks for method in METHODS])
+        sample = analysis.scores.sample([(learner, scenario, method) for scenario in blocks for method in METHODS])
         intervals = [*rank_intervals(sample, REPEATS, groups=len(blocks))]
     for key, value, interval in zip(keys, values, intervals, strict=True):
         yield key, _number(Estimate(float(value), interval, obstacles=obstacles), smallest.sample)
@@ -118,13 +118,13 @@ def _friedman(block: Block) -> Number:
     return _number(Estimate(test.p, interval, obstacles=obstacles), block.sample, stars)
 
 
-def _accuracies(experiment: Experiment, learner: str) -> Cells:
-    tests = experiment.against_control[learner]
+def _accuracies(analysis: Analysis2020, learner: str) -> Numbers:
+    tests = analysis.against_control[learner]
     # One adjustment spans the table, so each star depends on all its tests.
     whole = sum(not _obstacles(test.sample, REPEATS) for test in tests.values()) == len(SCENARIOS) * (len(METHODS) - 1)
     for scenario, method in ((scenario, method) for scenario in SCENARIOS for method in METHODS):
         key = Key(ACCURACY_TABLES[learner], "", str(scenario), learner, method)
-        sample = experiment.scores.sample([(learner, scenario, method)])
+        sample = analysis.scores.sample([(learner, scenario, method)])
         if not sample.tables:
             if sample.failed:
                 yield key, Number(Estimate(obstacles=(f"failed on every table ({counted(sample.failed, 'result')})",)))
@@ -141,16 +141,16 @@ def _accuracies(experiment: Experiment, learner: str) -> Cells:
         yield key, _number(Estimate(float(sample.means.mean()), interval, obstacles=obstacles), sample, stars, *notes)
 
 
-def our_numbers(experiment: Experiment) -> dict[Key, Number]:
+def our_numbers(analysis: Analysis2020) -> dict[Key, Number]:
     """Every cell that the run attempted."""
     numbers: dict[Key, Number] = {}
     for learner in LEARNERS:
-        numbers.update(_complete(experiment, learner))
-        numbers.update(_accuracies(experiment, learner))
-        for scenario, block in experiment.blocks[learner].items():
-            numbers.update(_ranks(experiment, learner, str(scenario), {scenario: block}))
+        numbers.update(_complete(analysis, learner))
+        numbers.update(_accuracies(analysis, learner))
+        for scenario, block in analysis.blocks[learner].items():
+            numbers.update(_ranks(analysis, learner, str(scenario), {scenario: block}))
             numbers[Key(FRIEDMAN_TABLE, "", str(scenario), learner)] = _friedman(block)
-        if blocks := experiment.widest_blocks(learner):
+        if blocks := analysis.widest_blocks(learner):
             fewer = [f"over {len(blocks)} of the {len(SCENARIOS)} scenarios"] if len(blocks) < len(SCENARIOS) else []
-            numbers.update(_ranks(experiment, learner, AVERAGE, blocks, *fewer))
+            numbers.update(_ranks(analysis, learner, AVERAGE, blocks, *fewer))
     return numbers

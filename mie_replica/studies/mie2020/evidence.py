@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mie_replica.analysis.claims import Asserts, Basis, Observation
-from mie_replica.analysis.ranks import ALPHA, UndefinedError, friedman, mean_ranks, nemenyi, ranks
-from mie_replica.analysis.samples import Sample, counted, settle
-from mie_replica.studies.mie2020.experiment import CONTROL, IMPUTERS, KINDS, Block, Experiment
+from mie_replica.stats.claims import Asserts, Basis, Observation
+from mie_replica.stats.ranks import ALPHA, UndefinedError, friedman, mean_ranks, nemenyi, ranks
+from mie_replica.stats.samples import Sample, counted, settle
+from mie_replica.studies.mie2020.analysis import CONTROL, IMPUTERS, KINDS, Analysis2020, Block
 from mie_replica.studies.mie2020.grid import LEARNERS, METHODS, REPEATS, SCENARIOS
 from mie_replica.studies.mie2020.published import paper_tables
 
@@ -73,12 +73,12 @@ def _significant(hits: int, tested: int, quantifier: Quantifier, evidence: str, 
     return Observation(holds, evidence, basis, Asserts.NO_DIFFERENCE if denies else Asserts.DIFFERENCE)
 
 
-class Evidence:
-    def __init__(self, experiment: Experiment) -> None:
-        self.experiment = experiment
+class Evidence2020:
+    def __init__(self, analysis: Analysis2020) -> None:
+        self.analysis = analysis
 
     def complete(self) -> tuple[pd.DataFrame, Basis]:
-        scores = self.experiment.complete_block
+        scores = self.analysis.complete_block
         if tuple(scores.columns) != LEARNERS:
             raise UndefinedError("it needs all five learners on the complete data")
         return scores, _basis(scores.index, len(paper_tables()))
@@ -106,7 +106,7 @@ class Evidence:
         return Observation(holds, f"Friedman p = {p:.2g}; Nemenyi separates {found}", basis, asserts)
 
     def _blocks(self, learner: str, scenarios: Collection[int] = SCENARIOS) -> tuple[list[Block], Basis]:
-        blocks = [b for at, b in self.experiment.blocks[learner].items() if at in scenarios and b.names == METHODS]
+        blocks = [b for at, b in self.analysis.blocks[learner].items() if at in scenarios and b.names == METHODS]
         if not blocks:
             raise UndefinedError(f"it needs all seven methods{_where(scenarios)}")
         return blocks, _basis_of_samples([block.sample for block in blocks], len(blocks), len(scenarios))
@@ -139,7 +139,7 @@ class Evidence:
         self, learner: str, methods: Sequence[str], scenarios: Collection[int] = SCENARIOS
     ) -> tuple["pd.Series[int]", int, Basis]:
         """How many scenarios give each method a star, of those that test all the methods."""
-        tests = self.experiment.against_control[learner]
+        tests = self.analysis.against_control[learner]
         tested = [at for at in scenarios if all((at, method) in tests for method in methods)]
         if not tested:
             raise UndefinedError(
@@ -168,21 +168,21 @@ class Evidence:
     ) -> tuple[pd.DataFrame, Basis]:
         """The rows of a frame by table and scenario that a claim is about."""
         if set(columns) <= set(frame.columns):
-            frame = self.experiment.of_kind(frame, kind) if kind else frame
+            frame = self.analysis.of_kind(frame, kind) if kind else frame
             frame = frame[frame.index.get_level_values("scenario").isin(list(scenarios))]
         if frame.empty or not set(columns) <= set(frame.columns):
             names = "all seven methods" if tuple(columns) == METHODS else ", ".join(columns)
             raise UndefinedError(f"it needs {names} on {kind or 'the same'} tables{_where(scenarios)}")
         ran = frame.index.unique("scenario")
         tables = min((own.index.unique("dataset") for _, own in frame.groupby("scenario")), key=len)
-        counts = self.experiment.repeats
+        counts = self.analysis.repeats
         counts = counts[counts["method"].str.startswith(tuple(columns))]
         repeats = counts[counts["dataset"].isin(tables) & counts["scenario"].isin(ran)]["size"]
         sizes = {"scenarios": (len(ran), len(scenarios)), "repeats": (min(repeats, default=0), REPEATS)}
         return frame[list(columns)], _basis(tables, KINDS.get(kind, len(paper_tables())), **sizes)
 
     def closeness(self, kind: str) -> tuple["pd.Series[float]", Basis]:
-        frame, basis = self.select(self.experiment.dissimilarities, IMPUTERS, kind)
+        frame, basis = self.select(self.analysis.dissimilarities, IMPUTERS, kind)
         return frame.mean().sort_values(), basis
 
     def imputer_order(self, kind: str, places: dict[str, int]) -> Observation:
@@ -191,7 +191,7 @@ class Evidence:
 
     def over_complete(self, learner: str, points: pd.DataFrame) -> "pd.Series[float]":
         """Each method's mean gain over the same learner on the same tables without gaps."""
-        complete = self.experiment.complete[learner].reindex(points.index.get_level_values("dataset"))
+        complete = self.analysis.complete[learner].reindex(points.index.get_level_values("dataset"))
         if complete.isna().any():
             raise UndefinedError("it needs scenario 0 on the same tables")
         return points.sub(complete.to_numpy(), axis=0).mean()

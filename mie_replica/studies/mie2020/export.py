@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from mie_replica.data.writers import write_arff, write_csv
+from mie_replica.engine.graph import View
+from mie_replica.engine.in_memory import materialise
 from mie_replica.errors import InputError
-from mie_replica.run.graph import View
-from mie_replica.run.in_memory import materialise
 from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.protocol import with_gaps
 from mie_replica.studies.mie2020.rules import RULES

@@ -17,7 +17,7 @@ from mie_replica.data.table import Column, Floats, Table
 VERSION = 1
 
 Layout = Callable[..., Table]
-Cells = NDArray[Any]
+FileCells = NDArray[Any]
 
 LSVT_FEATURES = range(1, 311)
 LSVT_KEPT = tuple(feature for feature in LSVT_FEATURES if feature not in (23, 25, 26, 27, 28, 56))
@@ -136,15 +136,15 @@ def isolet(train: bytes, test: bytes) -> Table:
     return _table(_cells(train, test, dtype=float))
 
 
-def _cells(*contents: bytes, dtype: DTypeLike = object, delimiter: str | None = ",", **options: Any) -> Cells:
+def _cells(*contents: bytes, dtype: DTypeLike = object, delimiter: str | None = ",", **options: Any) -> FileCells:
     parts = [np.loadtxt(io.BytesIO(content), dtype, delimiter=delimiter, ndmin=2, **options) for content in contents]
     cells = np.vstack(parts)
     return cells.astype(str) if dtype is object else cells
 
 
 def _table(
-    cells: Cells,
-    labels: Cells | Sequence[Any] | None = None,
+    cells: FileCells,
+    labels: FileCells | Sequence[Any] | None = None,
     nominal: Collection[int] = (),
     names: str = "",
     classes: Sequence[str] = (),
@@ -169,7 +169,7 @@ def _names(names: str, features: int) -> list[str]:
     return names.split() or [f"F{feature}" for feature in range(1, features + 1)]
 
 
-def _encode(cells: Cells, levels: Sequence[str] = ()) -> tuple[Cells, tuple[str, ...]]:
+def _encode(cells: FileCells, levels: Sequence[str] = ()) -> tuple[FileCells, tuple[str, ...]]:
     distinct, first_rows, codes = np.unique(cells, return_index=True, return_inverse=True)
     # Weka's RandomForest seeds its trees from a row's printed text, so "1" must not become "1.0".
     spellings = [cell if isinstance(cell, str) else str(int(cell)) for cell in distinct.tolist()]

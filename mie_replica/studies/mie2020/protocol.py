@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import Any
 
+from mie_replica.engine.graph import View, seed_for
+from mie_replica.experiment.ensembles import Ensembles, Models, completed_copies
+from mie_replica.experiment.learning import Dissimilarity, Fit, Score
+from mie_replica.experiment.views import Completed, Mask, Masked
 from mie_replica.methods.imputers import Amelia, Imputer, MeanOrMode, Mice, MissForest
 from mie_replica.methods.learners import LEARNERS
 from mie_replica.methods.missingness import mcar_mask, published_mask
-from mie_replica.run.ensembles import Ensembles, Models, completed_copies
-from mie_replica.run.folder import DEPARTURE
-from mie_replica.run.graph import View, seed_for
-from mie_replica.run.learning import Dissimilarity, Fit, Score
-from mie_replica.run.plan import Plan
-from mie_replica.run.views import Completed, Mask, Masked
+from mie_replica.results.folder import DEPARTURE
+from mie_replica.results.plan import Plan
 from mie_replica.studies.mie2020 import grid
 from mie_replica.studies.mie2020.datasets import DATASETS, Dataset
 from mie_replica.studies.mie2020.rules import RULES

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mie_replica.run.ensembles import Ensembles, Models
+from mie_replica.experiment.ensembles import Ensembles, Models
 from mie_replica.studies.study import PUBLISHED, SOUND
 
 Combine = Callable[[Ensembles, str], Models]

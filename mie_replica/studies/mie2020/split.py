@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from mie_replica.bridges import weka
+from mie_replica.engine.graph import Inputs, Output, Shape, Source
+from mie_replica.experiment.views import Partition, Rows
 from mie_replica.methods.attempt import Attempt
-from mie_replica.run.graph import Inputs, Output, Shape, Source
-from mie_replica.run.views import Partition, Rows
 from mie_replica.studies.mie2020.datasets import Dataset, Given, ThreeFold
 
 

@@ -1,0 +1,1 @@
+"""The graph of tasks, their store, schedule and costs. It knows no experiment."""

@@ -1,0 +1,1 @@
+"""An experiment as a value, and the planner that turns any into tasks."""

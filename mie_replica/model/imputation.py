@@ -1,0 +1,87 @@
+"""`mie impute`: completed copies of a table, spelled as the table is."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from mie_replica.data.reader import Reading, Sheet
+from mie_replica.data.table import Table
+from mie_replica.engine.files import UNFINISHED
+from mie_replica.engine.graph import Output, Source
+from mie_replica.errors import InputError
+from mie_replica.model.checks import imputers_notes, writable_start
+from mie_replica.model.computing import Workers
+from mie_replica.model.guards import about
+from mie_replica.model.methods import Training
+from mie_replica.model.recoding import Coding, with_class
+
+COPY = re.compile(r"imputed-([0-9]+)\.csv")
+
+
+@dataclass(frozen=True)
+class Imputation:
+    reading: Reading
+    features: Table
+    outputs: list[Output]
+
+    def tables(self) -> Iterator[Table]:
+        codings = list(map(Coding.of, self.features.values.T, self.features.columns))
+        gaps = self.features.gaps
+        for output in self.outputs:
+            values = self.features.with_gaps_filled(output.arrays["cells"]).values
+            for j in np.flatnonzero(gaps.any(axis=0)).tolist():
+                original = self.features.values[:, j]
+                values[gaps[:, j], j] = codings[j].undo(values[gaps[:, j], j], original)
+                if self.reading.schema.features[j].kind == "date":  # The calendar has ends.
+                    values[:, j] = values[:, j].clip(np.nanmin(original), np.nanmax(original))
+            yield self.features.with_values(values)
+
+    def sheets(self) -> Iterator[Sheet]:
+        return map(self.reading.completed, self.tables())
+
+    def notes(self) -> list[str]:
+        low, high = np.nanmin(self.features.values, axis=0), np.nanmax(self.features.values, axis=0)
+        beyond = np.any([((each.values < low) | (each.values > high)).any(axis=0) for each in self.tables()], axis=0)
+        cells = [output.arrays["cells"] for output in self.outputs]
+        alike = len(cells) > 1 and all(np.array_equal(cells[0], each) for each in cells)
+        return [
+            *imputers_notes(self.outputs),
+            *about(self.features, beyond, "Some fills lie outside the observed range"),
+            *(["The copies are identical: nothing was drawn at random"] if alike else []),
+        ]
+
+
+def impute(reading: Reading, imputer: str, m: int, seed: int, workers: Workers) -> Imputation:
+    features = reading.table.select(range(len(reading.schema.features)))
+    table = with_class(features, np.zeros(len(features), dtype=int))
+    source = Source.of(table)
+    name = imputer if features.gaps.any() else "SI"  # With nothing to fill, R need not start.
+    tasks = Training(table, source, source, seed).impute(name, m)
+    inputs = workers.compute(tasks, "Choose --imputer si or hd, or a lower -m")
+    return Imputation(reading, features, [inputs.outputs[task.key] for task in tasks])
+
+
+def check_room(out: Path, m: int, table: Path) -> None:
+    """The copies may replace an earlier set, but only all of it."""
+    writable_start(out)
+    for path in out.glob("imputed-*.csv"):
+        if copy := COPY.fullmatch(path.name):
+            if path.resolve() == table.resolve():
+                raise InputError(f"The copies would replace the table {table} itself; choose another --out.")
+            if int(copy[1]) > m or not path.is_file():
+                raise InputError(f"{path} would remain among the new copies; remove it, or choose another --out.")
+
+
+def write_copies(sheets: Iterable[Sheet], out: Path) -> list[Path]:
+    """None appears until all are written."""
+    with TemporaryDirectory(suffix=UNFINISHED, dir=writable_start(out)) as scratch:
+        drafts = []
+        for number, sheet in enumerate(sheets, start=1):
+            drafts.append(Path(scratch, f"imputed-{number}.csv"))
+            sheet.write(drafts[-1])
+        out.mkdir(parents=True, exist_ok=True)
+        return [draft.replace(out / draft.name) for draft in drafts]

@@ -1,1 +1,0 @@
-"""The report of the 2017 study."""

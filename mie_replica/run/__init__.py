@@ -1,1 +1,0 @@
-"""Tasks, the result store and executors. Knows no study."""

@@ -1,0 +1,103 @@
+"""A folder's results as gains over the baseline, each measured on the same folds as its baseline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from mie_replica.data.table import Floats
+from mie_replica.results.sheets import Results
+from mie_replica.stats.ranks import ALPHA, UndefinedError
+from mie_replica.stats.samples import Scores, settle
+from mie_replica.studies.binary2017.grid import BASELINE, COMPLETE, IMPUTERS, LEARNERS, RATES
+from mie_replica.studies.study import SOUND
+
+FEWEST_RUNS = 3
+
+
+def significant_sign(gains: Floats) -> int:
+    """1 or -1 where a two-sided paired t-test finds that the runs' gains differ from zero, and otherwise 0."""
+    gains = settle(gains)
+    # Runs that all gain the same have no variance: the test's limit is certainty.
+    differs = np.ptp(gains) == 0 or stats.ttest_1samp(gains, 0).pvalue < ALPHA
+    return int(np.sign(gains.mean())) if differs else 0
+
+
+@dataclass(frozen=True)
+class Gains:
+    """For each table, accuracy by run, rate and method, with the baseline first. Several learners are averaged."""
+
+    accuracy: dict[str, Floats]
+    rates: tuple[int, ...]
+    methods: tuple[str, ...]
+
+    @property
+    def runs(self) -> int:
+        return min(map(len, self.accuracy.values()))
+
+    @cached_property
+    def _means(self) -> Floats:
+        """Every table weighs the same, however many runs it has."""
+        return np.asarray(np.mean([runs.mean(axis=0) for runs in self.accuracy.values()], axis=0))
+
+    @staticmethod
+    def _reduction(means: Floats) -> Floats:
+        gain, error = settle(means[..., 1:] - means[..., :1]), 100 - means[..., :1]
+        return settle(100 * gain / np.where(error > 0, error, np.nan))
+
+    def reduction_by_rate(self) -> pd.DataFrame:
+        """The percent of the baseline's error that each method removes; NaN where the baseline makes none."""
+        return pd.DataFrame(self._reduction(self._means), index=self.rates, columns=self.methods)
+
+    def reduction(self) -> "pd.Series[float]":
+        return pd.Series(self._reduction(self._means.mean(axis=0)), index=self.methods)
+
+    def paired(self) -> dict[str, Floats]:
+        """For each table, the points of accuracy gained, by run, rate and method."""
+        return {name: runs[..., 1:] - runs[..., :1] for name, runs in self.accuracy.items()}
+
+    def points(self) -> pd.DataFrame:
+        """Each table's mean gain by each method."""
+        means = {name: settle(gains.mean(axis=(0, 1))) for name, gains in self.paired().items()}
+        return pd.DataFrame.from_dict(means, orient="index", columns=list(self.methods))
+
+    def signs(self) -> pd.DataFrame:
+        """Each method's significant sign on the tables that have runs enough. A run's gain is its mean over rates."""
+        tested = {name: gains.mean(axis=1) for name, gains in self.paired().items() if len(gains) >= FEWEST_RUNS}
+        signs = {name: [significant_sign(runs) for runs in gains.T] for name, gains in tested.items()}
+        return pd.DataFrame.from_dict(signs, orient="index", columns=list(self.methods))
+
+
+class Analysis2017:
+    def __init__(self, results: Results) -> None:
+        self.results, self.sound = results, results.record["protocol"] == SOUND
+        self.rows = rows = results.results
+        self.origins: dict[str, str] = dict(zip(rows["dataset"], rows.get("origin", ()), strict=True))
+        self.learners = tuple(name for name in LEARNERS if name in set(rows["learner"]))
+        self.imputers = tuple(name for name in IMPUTERS if name in set(rows["method"]))
+        self.rates = tuple(rate for rate in RATES if rate in set(rows["scenario"]))
+        self._scores = Scores(rows, ["learner", "scenario", "method"], "accuracy")
+
+    def title(self, name: str) -> str:
+        """No table is ever named without saying what it is."""
+        return f"{name} ({self.origins[name]})" if name in self.origins else name
+
+    def gains(self, learners: Sequence[str], methods: Sequence[str], rates: Sequence[int] = RATES) -> Gains:
+        """At as many of the rates as any table has, on the tables and runs that lack none of these results."""
+
+        def keys(at: Sequence[int]) -> list[tuple[str, int, str]]:
+            wanted = product(at, (BASELINE, *methods), learners)
+            return [(learner, 0 if method == COMPLETE else rate, method) for rate, method, learner in wanted]
+
+        present = self._scores.together(keys(rates)).reshape(len(rates), -1)
+        found = tuple(rate for rate, own in zip(rates, present, strict=True) if own.all())
+        if not found:
+            where = "" if len(rates) == len(RATES) else f" at {' or '.join(map(str, rates))}%"
+            raise UndefinedError(f"it needs {', '.join((BASELINE, *methods))} with {', '.join(learners)}{where}")
+        shape = (-1, len(found), len(methods) + 1, len(learners))
+        by_table = self._scores.sample(keys(found)).by_table
+        return Gains({name: runs.reshape(shape).mean(axis=3) for name, runs in by_table.items()}, found, tuple(methods))

@@ -1,0 +1,72 @@
+"""What a reader must know to weigh the results. docs/study-2017.md has the reasons."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from mie_replica.report.model import Bullets
+from mie_replica.stats.samples import counted
+from mie_replica.studies.binary2017.analysis import Analysis2017
+from mie_replica.studies.binary2017.datasets import PAPERS_OWN, STAND_IN
+from mie_replica.studies.binary2017.grid import METHODS
+
+UNAVAILABLE = (
+    "The paper's own tables and figures were not available to us, and 13 of its 14 data sets are unidentified or "
+    "private. So no number here is compared with one of the paper's: each claim is judged by its direction, on the "
+    "tables that were run."
+)
+RULES = (
+    "Error reduction is against training on the gaps (MD). A gain counts as significant where more than half of the "
+    "tables that have three runs or more show it in a paired t-test, at each rate named."
+)
+_LEAK = (
+    "The published protocol imputes the whole table, class included, before it cuts the folds, as the paper did. Test "
+    "rows and their classes therefore shape the training rows, so the imputers' scores are not estimates of accuracy "
+    "on new data. To judge imputers on a table of your own, use --protocol sound."
+)
+_SOUND = "The sound protocol imputes inside each training fold. That is other work than the paper's, which did not."
+
+ASSUMED = Bullets(
+    "Where the paper is silent",
+    [
+        "The number of gaps in a record is rounded, and at least 1. The class is never missing.",
+        "MF grows 100 trees for at most 10 iterations. MILR runs 5 iterations. MIEM treats every column as nominal.",
+        "HD gives a leading gap the column's last observed value.",
+        "Imputers see the class. The five models of MILR and of MIEM are combined by their mean class probabilities.",
+        "The learners keep Weka 3.9.3's defaults, and a test fold holds the original, complete rows.",
+        "Error reduction is computed from mean accuracies, in which every table weighs the same.",
+    ],
+)
+
+
+def protocol_note(analysis: Analysis2017) -> list[str]:
+    """Only imputers differ between the protocols."""
+    return [_SOUND if analysis.sound else _LEAK] if analysis.imputers else []
+
+
+def short_protocol_note(analysis: Analysis2017) -> str:
+    """For a table or figure, which may be read without the page."""
+    if analysis.sound:
+        return "Imputed inside each training fold."
+    return "Imputed before the folds were cut, with the test rows and their classes in view."
+
+
+def unmoved(analysis: Analysis2017) -> list[str]:
+    """With its default gamma the SVM can be blind to a table, and then no imputer gains or loses."""
+    scores = analysis.rows.groupby(["dataset", "learner"], sort=False)["accuracy"].agg(["nunique", "count"])
+    same = scores[(scores["nunique"] == 1) & (scores["count"] >= len(METHODS))].index
+    listed = "; ".join(f"{learner} on {analysis.title(name)}" for name, learner in same)
+    return [f"One score under every method, as where a model always names the commoner class: {listed}."] * bool(listed)
+
+
+def kinds(analysis: Analysis2017, shown: Collection[str]) -> str:
+    """What sorts of table these are: "SPECT and 2 stand-ins"."""
+    origins = Counter(analysis.origins[name] for name in shown)
+    said = {PAPERS_OWN: "SPECT", STAND_IN: counted(origins[STAND_IN], STAND_IN)}
+    return " and ".join(said.get(origin, f"{count} {origin}") for origin, count in origins.items())
+
+
+def rests_on(analysis: Analysis2017, shown: Collection[str]) -> str:
+    absent = ", ".join(analysis.title(name) for name in analysis.origins if name not in shown)
+    return f"Tables: {kinds(analysis, shown) or 'none throughout'}." + f" Left out as incomplete: {absent}." * bool(
+        absent
+    )

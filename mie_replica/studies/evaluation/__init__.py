@@ -1,0 +1,1 @@
+"""`mie evaluate`: the methods on a user's own dataset, under the sound protocol."""
