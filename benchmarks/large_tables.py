@@ -21,7 +21,7 @@ from mie_replica.data.table import Table
 from mie_replica.engine.executors.process import Process
 from mie_replica.engine.graph import Inputs, Shape, Task
 from mie_replica.errors import MethodError
-from mie_replica.experiment.ensembles import BASE_LEARNERS
+from mie_replica.methods.learners import BASE_LEARNERS
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Amelia, Imputer, MeanOrMode, Mice, MissForest, RfImpute
 from mie_replica.methods.learners import LEARNERS, Learner

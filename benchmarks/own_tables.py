@@ -29,19 +29,19 @@ from mie_replica.engine.executors.worker import MOST_ABORTS
 from mie_replica.engine.graph import Inputs, Output, Task, in_order
 from mie_replica.engine.schedule import load_tables
 from mie_replica.experiment.learning import Fit
-from mie_replica.experiment.views import Folds
+from mie_replica.experiment.partitions import Folds
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.missingness import mcar_mask
 from mie_replica.model import DEFAULT_LEARNER, DEFAULT_METHOD
 from mie_replica.model.checks import labelled_rows
 from mie_replica.model.filling import Rule, design
-from mie_replica.model.methods import METHODS, Method
+from mie_replica.model.training import METHODS, Method
 from mie_replica.model.model import pooled
 from mie_replica.model.recoding import Recoding, features_of
 from mie_replica.results.plan import Plan
 from mie_replica.studies.evaluation.protocol import Design, make_plan
 from mie_replica.studies.mie2020.grid import SCENARIOS
-from mie_replica.studies.mie2020.protocol import BUNDLED, DATASETS
+from mie_replica.studies.mie2020.datasets import BUNDLED, DATASETS
 
 RESULTS = MEASUREMENTS / "own_tables.csv"
 # From the toolchain's R packages: the target, and the columns that are identifiers or part of the outcome.

@@ -17,7 +17,7 @@ from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Amelia, HotDeck, Imputer, Mice, MissForest
 from mie_replica.methods.learners import LEARNERS, Learner
 from mie_replica.methods.missingness import per_record_mask
-from mie_replica.results.verify import differences
+from mie_replica.engine.recompute import differences
 from mie_replica.studies.binary2017 import datasets as binary2017
 from mie_replica.studies.mie2020 import grid
 from mie_replica.studies.mie2020.datasets import DATASETS

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mie_replica.model.checks import labelled_rows
-from mie_replica.studies.evaluation.protocol import make_plan
+from mie_replica.studies.evaluation.protocol import STUDY, dataset_of
 
 AWKWARD = Path(__file__).parent / "awkward"
 
@@ -28,9 +28,9 @@ def patients(rows=90, seed=0, gap_rate=0.15):
     return frame.assign(outcome=np.where(hidden > 0.1, "ill", "well"))
 
 
-def cross_validated(table, design, workers):
+def cross_validated(table, workers, **choices):
     """The rows that results.csv would have."""
-    plan = make_plan("table", labelled_rows(table, rows_per_class=2), design)
-    rows = [row for row in plan.rows if row.sheet == "results"]
+    dataset = dataset_of(Path("table.csv"), labelled_rows(table, rows_per_class=2))
+    rows = [row for row in STUDY.plan(STUDY.select("quick", **choices), [dataset]).rows if row.sheet == "results"]
     outputs = workers.compute([row.tasks[-1] for row in rows], "").outputs
-    return pd.DataFrame([{**row.known, **outputs[row.tasks[-1].key].facts} for row in rows])
+    return pd.DataFrame([{**row.known, **outputs[row.key].facts} for row in rows])

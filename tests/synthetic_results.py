@@ -27,7 +27,7 @@ def scores(tables=TWENTY, scenarios=range(13), repeats=5, methods=METHODS, learn
             rows += [(table, scenario, run, method, learner, base + GAINS[method]) for run, method in runs]
     frame = pd.DataFrame(rows, columns=[*SHEETS["results"][0], "accuracy"])
     noise = np.random.default_rng(seed).normal(size=len(frame))
-    return frame.assign(accuracy=frame["accuracy"] + noise, status="ok", seconds=0.1)
+    return frame.assign(accuracy=frame["accuracy"] + noise, status="ok", seconds=0.1, settings="", task="key")
 
 
 def fail(frame, where, cause="timed out"):
@@ -35,7 +35,7 @@ def fail(frame, where, cause="timed out"):
     return frame.assign(accuracy=frame["accuracy"].mask(failed), status=frame["status"].mask(failed, cause))
 
 
-def results_of(frame, protocol="published", departures=()):
+def results_of(frame, protocol="published"):
     gapped = frame[frame["scenario"] > 0]
     cells = list(gapped[["dataset", "scenario", "repeat"]].drop_duplicates().itertuples(index=False, name=None))
     imputers = {method.partition("_")[0] for method in gapped["method"].unique()} & DISTANCES.keys()
@@ -46,18 +46,18 @@ def results_of(frame, protocol="published", departures=()):
             for cell, name in product(cells, sorted(imputers))
             for copy in range(1, 6 if name in ("MICE", "EMB") else 2)
         ],
-        "gaps": [(*cell, shares[cell[1]], 1.2 * shares[cell[1]], 0.6) for cell in cells],
+        "gaps": [(*cell, shares[cell[1]], 1.2 * shares[cell[1]], 0.6, "ok") for cell in cells],
         "datasets": [
-            (name, DATASETS[name].kind if name in DATASETS else "mixed", 8, 90, 60, 30, 2, "")
+            (name, DATASETS[name].kind if name in DATASETS else "mixed", 8, 90, 60, 30, 2, "", "ok")
             for name in frame["dataset"].unique()
         ],
     }
     machine = {"cpu": "a CPU", "cores": 2, "blas_kernel": "Haswell", "platform": "Linux"}
     run = {"command": "mie replicate", "started": "2027-01-01T00:00:00", "seconds": 61.0, "stock": False}
-    record = {"format": 1, "study": "2020", "protocol": protocol, "versions": {"R": "4.2.3"}, "seeds": "Hashed."}
-    record["runs"] = [run | {"departures": list(departures), "selection": {}, "machine": machine}]
+    record = {"format": 2, "study": "2020", "protocol": protocol, "versions": {"R": "4.2.3"}, "seeds": "Hashed."}
+    record["runs"] = [run | {"version": "1.0", "commit": "unknown", "selection": {}, "machine": machine}]
     sheets = {name: pd.DataFrame(own, columns=[*SHEETS[name][0], *SHEETS[name][1]]) for name, own in rows.items()}
-    return Results(record, frame, **sheets)
+    return Results(record, frame, **{name: sheet.assign(settings="", task="key") for name, sheet in sheets.items()})
 
 
 def write_folder(folder, frame, **record):

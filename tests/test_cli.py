@@ -17,6 +17,7 @@ from commands import mie, refusal
         (("--preset", "all"), "Unknown preset"),
         (("--study", "1999"), "Unknown study"),
         (("--repeats", "0"), "--repeats"),
+        (("--repeats", "5-3"), "a range such as 3-5"),
         (("--jobs", "many"), "--jobs"),
         (("--data-dir", "nowhere"), "does not exist"),
         (("--datasets", "lsvt", "--data-dir", "."), "LSVT_voice_rehabilitation.xlsx"),

@@ -9,11 +9,10 @@ import pandas as pd
 import pytest
 from commands import ROOT, mie
 
-from mie_replica.report import write_report
+from mie_replica.report.shipped import shipped_for, side_by_side
 from mie_replica.results.sheets import read_results
-from mie_replica.results.shipped import against_shipped
-from mie_replica.studies.mie2020.datasets import DATASETS
-from mie_replica.studies.mie2020.protocol import BUNDLED
+from mie_replica.studies.catalogue import write_report
+from mie_replica.studies.mie2020.datasets import BUNDLED, DATASETS
 
 SHIPPED = ROOT / "results"
 # Between them, every imputer, learner, protocol and mechanism.
@@ -40,17 +39,17 @@ def recomputed(tmp_path_factory):
 @pytest.mark.parametrize("study", SAMPLES)
 def test_a_sample_is_recomputed_identically(recomputed, study):
     folder, printed = recomputed[study]
-    agreement = against_shipped(results := read_results(folder))
-    assert agreement.differences.to_dict("records") == []
-    assert agreement.shared == len(results.results) >= SAMPLES[study][1]
-    assert f"{agreement.shared} are also in the shipped results, and all are identical" in flowing(printed)
+    both = side_by_side(results := read_results(folder), shipped_for(results))
+    assert both["ours"].to_dict() == both["shipped"].to_dict()
+    assert len(both) == len(results.results) >= SAMPLES[study][1]
+    assert f"{len(both)} are also in the shipped results, and all are identical" in flowing(printed)
 
 
-def test_a_difference_is_shown_and_a_departure_is_not_compared(recomputed, tmp_path):
+def test_a_difference_is_shown_and_a_changed_setting_is_not_compared(recomputed, tmp_path):
     folder = Path(shutil.copytree(recomputed["2020"][0], tmp_path / "copy"))
-    results = pd.read_csv(folder / "results.csv")
+    results = pd.read_csv(folder / "results.csv", dtype={"settings": str})
     results.loc[results.eval("method == 'SI' and learner == 'NB' and repeat == 2"), "accuracy"] += 1.5
-    results.loc[results.method == "RFI", ["accuracy", "departure"]] = 0, "ranger"
+    results.loc[results.method == "RFI", ["accuracy", "settings"]] = 0, "missforest.trees=1"
     results.to_csv(folder / "results.csv", index=False)
     printed = flowing(mie("report", folder).stdout)
     assert "138 are also in the shipped results, with 2 differences of up to 1.5 points" in printed
@@ -63,7 +62,7 @@ def test_a_shipped_report_is_what_its_results_give(study, tmp_path):
     (folder / "comparison.csv").unlink()
     write_report(folder)
     pd.testing.assert_frame_equal(*(pd.read_csv(each / "comparison.csv") for each in (folder, SHIPPED / study)))
-    assert against_shipped(read_results(folder)) is None
+    assert shipped_for(read_results(folder)) is None
     assert not re.search(
         r"(^| )/", " ".join(run["command"] for run in json.loads((folder / "record.json").read_text())["runs"])
     )

@@ -1,11 +1,17 @@
 """mie datasets, mie export."""
 
+from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from mie_replica.cli import options
 from mie_replica.cli.printing import show, show_table
+from mie_replica.cli.reading import reading_options
+
+if TYPE_CHECKING:
+    from mie_replica.data.options import ReadOptions
 
 
 @click.command()
@@ -18,15 +24,26 @@ def datasets(data_dir: Path | None) -> None:
     show_table(("Name", "Rows", "Features", "Classes", "Kind", "Where"), rows, numbers=range(1, 4))
 
 
-@click.command()
+@click.command(cls=options.WithSettings)
 @click.argument("dataset")
 @click.option("--scenario", type=click.IntRange(0, 12), default=0, show_default=True, help="0 is the complete data.")
 @click.option("--repeat", type=click.IntRange(1, 100), default=1, show_default=True, help="1 has the authors' gaps.")
+@click.option("--method", metavar="NAME", help=f"One of {options.METHOD_NAMES}. Leave it out in scenario 0.")
+@click.option("--learner", metavar="NAME", help=f"One of {options.LEARNER_NAMES}.")
+@options.settings
+@options.target
 @options.protocol
 @options.data_dir
 @click.option("--out", type=options.PATH, metavar="DIR", required=True, help="The folder to write to.")
-def export(dataset: str, scenario: int, repeat: int, protocol: str, data_dir: Path | None, out: Path) -> None:
-    """Write one scenario's training and test rows as CSV and ARFF."""
-    from mie_replica.studies.mie2020.export import export
+@options.jobs
+@reading_options()
+def export(jobs: int | None, how: "ReadOptions", **choices: Any) -> None:
+    """Write one scenario's training and test rows as CSV and ARFF. DATASET is a name or a path.
 
-    show(*map(str, export(dataset, scenario, repeat, protocol, data_dir, out)))
+    With --method and --learner, also write the imputed copies, and redo.sh: a script that computes that cell's
+    accuracy with R and Weka alone.
+    """
+    from mie_replica.engine.executors.local import LocalExecutor
+    from mie_replica.studies.mie2020.redo.export import export
+
+    show(*map(str, export(LocalExecutor(jobs), reading=asdict(how), **choices)))

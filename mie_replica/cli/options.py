@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,6 +9,7 @@ import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+MOST_REPEATS = 100
 PATH = click.Path(path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -25,6 +27,37 @@ controls = click.option(
 )
 
 
+settings = click.option(
+    "--set",
+    "settings",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="Change a setting, as listed below. Repeat it for several.",
+)
+target = click.option("--target", metavar="COLUMN", help="The class of a dataset that is a file.  [default: the last]")
+
+
+def repeat_numbers(typed: str) -> tuple[int, ...]:
+    found = re.fullmatch(r"(?:(\d+) *(?:-|\.\.|:) *)?(\d+)", typed.strip())
+    first, last = (int(found[1] or 1), int(found[2])) if found else (0, 0)
+    if not 1 <= first <= last <= MOST_REPEATS:
+        raise ValueError(f"{typed!r} is neither a count such as 5 nor a range such as 3-5, within 1 to {MOST_REPEATS}.")
+    return tuple(range(first, last + 1))
+
+
+repeats = click.option("--repeats", type=repeat_numbers, metavar="N|A-B", help="Repeats 1 to N, or A to B.")
+
+
+class WithSettings(click.Command):
+    """A command whose help ends with what --set can change. That list is slow to import."""
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from mie_replica.experiment.settings import SETTINGS
+
+        with formatter.section("Settings for --set, with their values in the 2020 study"):
+            formatter.write_dl([(f"{key}={each.paper}", f"{each.meaning}.") for key, each in SETTINGS.items()])
+
+
 def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
@@ -40,7 +73,7 @@ def grid(preset: str, datasets: str, scenarios: str, methods: str, learners: str
         click.option("--preset", default="quick", show_default=True, help=preset),
         click.option("--datasets", metavar="A,B", help=datasets),
         click.option("--scenarios", metavar="0,7", help=f"0 is the complete data. {scenarios}"),
-        click.option("--repeats", type=click.IntRange(1, 100), metavar="N", help="Repeats 1 to N."),
+        repeats,
         click.option("--methods", metavar="A,B", help=methods),
         click.option("--learners", metavar="A,B", help=learners),
     )
@@ -51,13 +84,15 @@ study = together(
     click.option("--study", metavar="NAME", default="2020", show_default=True, help="2020, 2017 or audit."),
     grid(
         "quick or full; for 2020 also bundled or baselines.",
-        "2020: names from `mie datasets`. 2017: spect, fraction_subtraction, timss03_grade8, ecpe, "
-        "or paths of binary tables, class last.",
+        "Paths of complete datasets (binary ones for 2017), or names. 2020: see `mie datasets`. "
+        "2017: spect, fraction_subtraction, timss03_grade8, ecpe.",
         "2020: 1 to 12. 2017: the percent missing, 5, 10, 20, 30, 40 or 50.",
         f"2020: {METHOD_NAMES}. 2017: MD, MF, HD, MILR, MIEM.",
         f"2020: {LEARNER_NAMES}. 2017: NB, LR, TAN, SVM.",
     ),
-    click.option("--ranger", metavar="A,B", help="On these tables, RFI departs from the paper and uses ranger."),
+    settings,
+    click.option("--ranger", metavar="A,B", help="As --set missforest.backend=ranger, on these datasets alone."),
+    target,
     click.option("--protocol", type=PROTOCOL, help=f"{_PROTOCOLS}  [default: published]"),
 )
 audit = together(

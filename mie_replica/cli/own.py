@@ -1,14 +1,15 @@
 """mie evaluate, mie impute, mie fit, mie predict."""
 
-import shlex
 import sys
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from mie_replica.cli import options
-from mie_replica.cli.printing import report_on, show
+from mie_replica.cli.printing import show
 from mie_replica.cli.reading import reading_options, show_notes, show_reading
 from mie_replica.model import DEFAULT_LEARNER, DEFAULT_METHOD
 
@@ -20,9 +21,12 @@ MOST_COPIES = 1000
 
 table_argument = click.argument("table", type=options.PATH)
 target_option = click.option("--target", metavar="COLUMN", required=True, help="The column that holds the classes.")
-seed_option = click.option(
-    "--seed", type=int, default=0, show_default=True, help="The same seed gives the same result."
-)
+seed_option = click.option("--seed", type=int, help="The same seed gives the same result.  [default: 0]")
+
+
+def with_seed(settings: Sequence[str], seed: int | None) -> list[str]:
+    """--seed is a spelling of a setting."""
+    return [*settings, *([] if seed is None else [f"seed={seed}"])]
 
 
 def workers(jobs: int | None) -> "Workers":
@@ -33,13 +37,13 @@ def workers(jobs: int | None) -> "Workers":
     return Workers(jobs, LocalExecutor, follow)
 
 
-@click.command()
+@click.command(cls=options.WithSettings)
 @table_argument
 @target_option
 @click.option("--methods", metavar="A,B", default=options.METHOD_NAMES, show_default=True)
 @click.option("--learners", metavar="A,B", default=options.LEARNER_NAMES, show_default=True)
 @click.option("--folds", type=click.IntRange(2, 100), metavar="N", default=5, show_default=True)
-@click.option("--repeats", type=click.IntRange(1, 100), metavar="N", default=1, help="More detect smaller gains.")
+@options.repeats
 @click.option(
     "--scenarios",
     metavar="0,7",
@@ -47,32 +51,38 @@ def workers(jobs: int | None) -> "Workers":
     help="0 is the table as given. 1 to 12 add the paper's shares of gaps to a complete table.",
 )
 @click.option("--out", type=options.PATH, metavar="DIR", required=True, help="The output folder.")
+@options.settings
 @seed_option
 @options.jobs
 @reading_options()
 def evaluate(
     table: Path,
     target: str,
-    methods: str,
-    learners: str,
-    scenarios: str,
     out: Path,
+    settings: Sequence[str],
+    seed: int | None,
     jobs: int | None,
     how: "ReadOptions",
-    **counts: int,
+    **choices: Any,
 ) -> int:
-    """Find out by cross-validation whether the methods help on your table. Run it again to resume or extend it."""
+    """Find out by cross-validation whether the methods help on your dataset. Run it again to resume or extend it."""
+    from mie_replica.cli.running import run
     from mie_replica.data.reader import read_table
-    from mie_replica.studies.evaluation.protocol import Design, Evaluation
+    from mie_replica.engine.executors.local import LocalExecutor
+    from mie_replica.engine.schedule import RunOptions
+    from mie_replica.model.computing import refuse_days_of_work
+    from mie_replica.results.folder import Folder
+    from mie_replica.studies.evaluation.protocol import STUDY
+    from mie_replica.studies.evaluation.request import request_for
 
-    design = Design.parse(methods, learners, scenarios, **counts)
+    selection = STUDY.select("quick", settings=with_seed(settings, seed), target=target, reading=asdict(how), **choices)
     reading = read_table(table, how, target)
-    evaluation = Evaluation(table.stem, reading, design, out, jobs)
+    request = request_for(table, reading, selection, out)
+    Folder.open(out, request.record())  # Refuses a folder of something else before anything is printed.
+    refuse_days_of_work(request.plan.tasks, jobs, "Choose fewer --methods (MD and SI are quickest) or --learners")
     show_reading(reading)
-    show_notes(evaluation.table["remarks"])
-    failed = evaluation.run(shlex.join(["mie", *sys.argv[1:]]))
-    report_on(out)
-    return int(failed > 0)
+    show_notes(request.of_run["table"]["remarks"])
+    return run(request, LocalExecutor(jobs), RunOptions(retry_failed=True))
 
 
 @click.command()
@@ -97,7 +107,7 @@ def impute(
     target: str | None,
     m: int | None,
     out: Path,
-    seed: int,
+    seed: int | None,
     jobs: int | None,
     how: "ReadOptions",
 ) -> None:
@@ -105,19 +115,19 @@ def impute(
     from mie_replica.data.reader import read_table
     from mie_replica.model import imputation
     from mie_replica.model.checks import remarks
-    from mie_replica.model.methods import IMPUTERS
+    from mie_replica.model.training import IMPUTING
 
-    m = m or IMPUTERS[imputer.upper()][1]
+    m = m or IMPUTING[imputer.upper()].m
     imputation.check_room(out, m, table)
     reading = read_table(table, how, target)
-    imputed = imputation.impute(reading, imputer.upper(), m, seed, workers(jobs))
+    imputed = imputation.impute(reading, imputer.upper(), m, seed or 0, workers(jobs))
     written = imputation.write_copies(imputed.sheets(), out)
     show_reading(reading)
     show_notes([*remarks(reading), *imputed.notes()])
     show(f"Filled {imputed.features.gaps.sum():,} gaps in each of:", *map(str, written))
 
 
-@click.command()
+@click.command(cls=options.WithSettings)
 @table_argument
 @target_option
 @click.option(
@@ -127,23 +137,38 @@ def impute(
     "--learner", metavar="NAME", default=DEFAULT_LEARNER, show_default=True, help=f"One of {options.LEARNER_NAMES}."
 )
 @click.option("--out", type=options.PATH, metavar="MODEL", required=True, help="The model file.")
+@options.settings
 @seed_option
 @options.jobs
 @reading_options()
 def fit(
-    table: Path, target: str, method: str, learner: str, out: Path, seed: int, jobs: int | None, how: "ReadOptions"
+    table: Path,
+    target: str,
+    method: str,
+    learner: str,
+    out: Path,
+    settings: Sequence[str],
+    seed: int | None,
+    jobs: int | None,
+    how: "ReadOptions",
 ) -> None:
     """Fit a method to all of your labelled rows, and save it for `predict`."""
     from mie_replica.data.reader import read_table
+    from mie_replica.experiment.options import check_weka_options
+    from mie_replica.experiment.settings import label, parse
     from mie_replica.model import model, model_file
     from mie_replica.model.checks import labelled_rows, remarks
-    from mie_replica.model.methods import named
+    from mie_replica.model.training import named
 
-    chosen = named(method, learner)
+    changes = parse(with_seed(settings, seed))
+    chosen = named(method, learner, changes)
+    check_weka_options(changes, saved=True)
     model_file.check_room(out)
     reading = read_table(table, how, target)
     rows = labelled_rows(reading.table)
-    fitted = model.fit(rows, *chosen, workers(jobs), seed)
+    fitted = model.fit(rows, *chosen, workers(jobs), int(changes.get("seed", 0)))
+    if changes:
+        fitted = replace(fitted, notes=(f"Settings: {label(changes)}", *fitted.notes))
     model_file.save(reading.schema, fitted, out)
     show_reading(reading)
     show_notes([*remarks(reading), *fitted.notes])

@@ -12,7 +12,7 @@ def show(*things: object) -> None:
 
 
 def report_on(folder: Path) -> None:
-    from mie_replica.report import write_report
+    from mie_replica.studies.catalogue import write_report
 
     show(write_report(folder))
 

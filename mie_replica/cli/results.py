@@ -26,13 +26,22 @@ def report(folder: Path) -> None:
 def verify(folder: Path, sample: int, everything: bool, seed: int, data_dir: Path | None, jobs: int | None) -> int:
     """Recompute a sample of a run's tasks with the stock calls, and compare exactly."""
     from mie_replica.engine.executors.local import LocalExecutor
-    from mie_replica.studies.verification import verify
+    from mie_replica.results.folder import Folder
+    from mie_replica.results.plan import Plan
+    from mie_replica.results.sheets import read_record
+    from mie_replica.results.verify import verify
+    from mie_replica.studies.catalogue import recorded_plans
 
-    found = verify(folder, None if everything else sample, seed, data_dir, LocalExecutor(jobs))
-    show(
-        f"Recomputed {found.recomputed:,} of {found.stored:,} tasks with the stock calls, "
-        f"and checked {found.scores:,} scores in results.csv against their tasks."
-    )
+    opened = Folder(folder, read_record(folder))
+    plan = Plan([row for each in recorded_plans(opened, data_dir) for row in each.rows])
+    found = verify(opened, plan, None if everything else sample, seed, LocalExecutor(jobs))
+    if found.stored:
+        show(
+            f"Recomputed {found.recomputed:,} of {found.stored:,} tasks with the stock calls, "
+            f"and checked {found.checked_scores:,} scores in results.csv against their tasks."
+        )
+    if bare := found.scores - found.checked_scores:
+        show(f"Of the {bare:,} scores that have no stored task, computed {found.recomputed_scores:,} again.")
     if not found.findings:
         show("All are identical.")
         return 0

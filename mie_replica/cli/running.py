@@ -1,9 +1,11 @@
-"""What `replicate` and `audit` do with a request: choose an executor, run, report."""
+"""What `replicate`, `audit` and `evaluate` do with a request: choose an executor, run, report."""
 
 import shlex
 import signal
 import sys
 from collections.abc import Collection, Sequence
+from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +13,18 @@ import click
 
 from mie_replica.cli.forecast import obstacles
 from mie_replica.cli.printing import report_on
+from mie_replica.data.options import DEFAULTS, ReadOptions
 from mie_replica.engine.executors.local import LocalExecutor, usable_bytes
 from mie_replica.engine.graph import Task
 from mie_replica.engine.schedule import Executor, RunOptions
 from mie_replica.engine.store import Store
 from mie_replica.errors import InputError
+from mie_replica.names import match
 from mie_replica.results.folder import claim
 from mie_replica.results.forecast import forecast
 from mie_replica.results.reuse import reuse
 from mie_replica.results.runner import run_plan
+from mie_replica.studies.catalogue import REPLICATIONS, recorded_plans
 from mie_replica.studies.request import Request
 
 SLURM = "slurm"
@@ -48,7 +53,38 @@ def executor_for(scheduler: str | None, jobs: int | None, interface: str | None,
     return DaskExecutor(scheduler)
 
 
-def run(
+def parse(study: str, how: ReadOptions = DEFAULTS, **choices: Any) -> Request:
+    return Request.parse(REPLICATIONS[match("study", study, REPLICATIONS)], reading=asdict(how), **choices)
+
+
+def name_idle_settings(request: Request) -> None:
+    for change in request.idle_settings():
+        click.echo(f"{change} changes nothing in this selection.", err=True)
+
+
+def run(request: Request, executor: Executor, options: RunOptions, earlier: Sequence[Path] = ()) -> int:
+    """`earlier` are folders whose finished tasks need not run again. Returns the exit status."""
+    plan, entry = request.plan, request.entry(shlex.join(["mie", *sys.argv[1:]]))
+    with claim(request.out, request.record()) as folder:
+        folder.check_same_datasets(plan)
+        folder.mark_stale(chain([plan], recorded_plans(folder)))
+        name_idle_settings(request)
+        for source in earlier:
+            if count := reuse(plan.tasks, *(Store.inside(each, options.stock) for each in (source, request.out))):
+                entry.setdefault("reused", {})[str(source)] = count
+            click.echo(f"Took {count:,} finished tasks from {source}.", err=True)
+        memory = usable_bytes() if isinstance(executor, LocalExecutor) else None
+        for obstacle in obstacles(forecast(plan, plan.tasks), request, memory):
+            click.echo(obstacle, err=True)
+        failed = run_plan(plan, folder, executor, options, entry)
+        report_on(request.out)
+    if failed:
+        again = "the same command" if options.retry_failed else "--retry-failed"
+        click.echo(f"mie: {failed:,} results failed, each with its cause; {again} runs them again.", err=True)
+    return int(failed > 0)
+
+
+def run_study(
     jobs: int | None,
     stock: bool,
     retry_failed: bool,
@@ -58,20 +94,6 @@ def run(
     earlier: Sequence[Path] = (),
     **choices: Any,
 ) -> int:
-    """`earlier` are folders whose finished tasks need not run again. Returns the exit status."""
-    request = Request.parse(**choices)
-    plan, settings = request.plan(), RunOptions(stock, timeout, retry_failed)
-    executor = executor_for(scheduler, jobs, interface, plan.tasks)
-    with claim(request.out, request.record()) as folder:
-        entry = request.entry(shlex.join(["mie", *sys.argv[1:]]))
-        for source in earlier:
-            if count := reuse(plan.tasks, Store.inside(source, stock), Store.inside(request.out, stock)):
-                entry.setdefault("reused", {})[str(source)] = count
-            click.echo(f"Took {count:,} finished tasks from {source}.", err=True)
-        for obstacle in obstacles(forecast(plan, ()), request, None if scheduler else usable_bytes()):
-            click.echo(obstacle, err=True)
-        failed = run_plan(plan, folder, executor, settings, entry)
-        report_on(request.out)
-    if failed:
-        click.echo(f"mie: {failed:,} results failed, each with its cause; --retry-failed runs them again.", err=True)
-    return int(failed > 0)
+    request = parse(**choices)
+    executor = executor_for(scheduler, jobs, interface, request.plan.tasks)
+    return run(request, executor, RunOptions(stock, timeout, retry_failed), earlier)

@@ -20,12 +20,12 @@ def write_csv(table: Table, path: Path) -> None:
 
 def write_arff(table: Table, path: Path, relation: str) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(f"@relation {_arff_text(relation)}\n\n")
+        file.write(f"@relation {arff_text(relation)}\n\n")
         for column in table.columns:
-            kind = "numeric" if column.levels is None else "{" + ",".join(map(_arff_text, column.levels)) + "}"
-            file.write(f"@attribute {_arff_text(column.name)} {kind}\n")
+            kind = "numeric" if column.levels is None else "{" + ",".join(map(arff_text, column.levels)) + "}"
+            file.write(f"@attribute {arff_text(column.name)} {kind}\n")
         file.write("\n@data\n")
-        file.writelines(",".join(row) + "\n" for row in _rows(table, gap="?", quote=_arff_text))
+        file.writelines(",".join(row) + "\n" for row in _rows(table, gap="?", quote=arff_text))
 
 
 def number_text(value: float) -> str:
@@ -42,5 +42,5 @@ def _rows(table: Table, gap: str, quote: Callable[[str], str]) -> Iterator[list[
         ]
 
 
-def _arff_text(text: str) -> str:
+def arff_text(text: str) -> str:
     return text if re.fullmatch(r"[\w.+-]+", text, re.ASCII) else f"'{text.translate(str.maketrans(ARFF_ESCAPES))}'"

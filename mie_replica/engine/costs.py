@@ -6,17 +6,14 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from mie_replica.engine.graph import Shape, Task
-from mie_replica.experiment.learning import CrossValidate, LevelOne, Prediction
-from mie_replica.experiment.views import Impute
-from mie_replica.methods.imputers import Imputer, Mice, MissForest, RfImpute
+from mie_replica.engine.graph import Task, Work
 
 COEFFICIENTS = Path(__file__).with_name("costs.json")
 IDLE_WORKER_BYTES = 900 << 20
 OVERHEAD_SECONDS = 0.002
 FILE_BYTES = 4096
-# missForest stops when its imputations no longer settle, which is mostly by then.
-USUAL_FOREST_ITERATIONS = 5
+# For each training row and class: there are half as many test rows, and most probabilities compress well.
+PROBABILITY_BYTES = 1.5
 # Bytes for each cell of the design matrix, beyond an idle worker. Of the trees, only the forests' take room.
 CELL_BYTES = {"Mice": 110, "Amelia": 150}
 OTHER_CELL_BYTES = 70
@@ -29,34 +26,6 @@ class Cost(NamedTuple):
     seconds: float
     memory: int
     disk: int
-
-
-class Work(NamedTuple):
-    """A kind of computation, on a table of some shape, `effort` times over."""
-
-    kind: str
-    shape: Shape
-    effort: int = 1
-
-
-def imputer_work(imputer: Imputer, shape: Shape) -> Work:
-    if isinstance(imputer, Mice):
-        return Work("Mice" if imputer.method == "pmm" else f"Mice {imputer.method}", shape, imputer.iterations)
-    if isinstance(imputer, MissForest):
-        kind = "MissForest" if imputer.backend == "randomForest" else f"MissForest {imputer.backend}"
-        return Work(kind, shape, imputer.trees * min(imputer.iterations, USUAL_FOREST_ITERATIONS))
-    if isinstance(imputer, RfImpute):
-        return Work("RfImpute", shape, imputer.trees * imputer.iterations)
-    return Work(type(imputer).__name__, shape)
-
-
-def work(task: Task) -> Work:
-    if isinstance(task, Impute):
-        return imputer_work(task.imputer, task.of.shape)
-    if isinstance(task, Prediction):
-        kind = f"{task.name} meta" if isinstance(task.train, LevelOne) else task.name
-        return Work(kind, task.train.shape, task.folds if isinstance(task, CrossValidate) else 1)
-    return Work("other", Shape(0, 0, 0, 0, 0))
 
 
 def quantities(work: Work) -> dict[str, float]:
@@ -98,8 +67,9 @@ def estimate(work: Work) -> Cost:
     # After compression, a number that was drawn or averaged still takes its 8 bytes; a level or a donor's value, few.
     gaps, numeric = shape.rows * shape.incomplete * shape.gap_rate, values["numeric"]
     cell = {"Amelia": 1 + 7 * numeric, "MissForest": 1 + 7 * numeric, "Mice": 1 + 2 * numeric}.get(method)
-    return Cost(OVERHEAD_SECONDS + seconds, memory, FILE_BYTES + int(gaps * cell if cell else shape.rows / 4))
+    stored = gaps * cell if cell else PROBABILITY_BYTES * shape.rows * shape.classes
+    return Cost(OVERHEAD_SECONDS + seconds, memory, FILE_BYTES + int(stored))
 
 
 def cost(task: Task) -> Cost:
-    return estimate(work(task))
+    return estimate(task.work)

@@ -43,7 +43,8 @@ def examine(part: str) -> tuple[str, str]:
         values = IMPUTERS[part](table, 1, Attempt()).values
         return r.versions()[part], f"filled {np.isfinite(values[table.gaps]).sum()} of {table.gaps.sum()} gaps"
     if part == "Weka":
-        labels = weka.probabilities(LEARNERS["J48"].fit(table, Attempt()), table).argmax(axis=1)
+        tree = LEARNERS["J48"]
+        labels = tree.predict_proba(tree.fit(table, Attempt()), table).argmax(axis=1)
         return weka.versions()[part], f"J48 learnt {np.sum(labels == table.labels)} of {len(table)} rows"
     return (weka if part == "Java" else r).versions()[part], "started"
 

@@ -39,6 +39,8 @@ class Shape(NamedTuple):
     incomplete: int = 0
     gap_rate: float = 0.0
     """Within the incomplete features."""
+    levels: tuple[int, ...] = ()
+    """Of each nominal feature, where they are known."""
 
     @classmethod
     def of(cls, table: Table) -> "Shape":
@@ -47,7 +49,15 @@ class Shape(NamedTuple):
         incomplete = int((rates > 0).sum())
         width = features + sum(levels) - 2 * len(levels)
         rate = float(rates.sum()) / max(incomplete, 1)
-        return cls(len(table), features, len(levels), width, len(table.classes), incomplete, rate)
+        return cls(len(table), features, len(levels), width, len(table.classes), incomplete, rate, tuple(levels))
+
+
+class Work(NamedTuple):
+    """A kind of computation, on a table of some shape, `effort` times over. The cost model prices it."""
+
+    kind: str
+    shape: Shape
+    effort: int = 1
 
 
 def seed_for(*identity: str | int) -> int:
@@ -56,9 +66,10 @@ def seed_for(*identity: str | int) -> int:
 
 
 @cache
-def revision(kind: Any) -> str:
-    """A class's own version, and those of the packages behind it."""
-    return " ".join([kind.__name__, str(kind.version), *(versions()[package] for package in kind.packages)])
+def revision(thing: Any) -> str:
+    """A kind of node, an imputer or a learner, with its own version and those of the packages behind it."""
+    name = thing.__name__ if isinstance(thing, type) else repr(thing)
+    return " ".join([name, str(thing.version), *(versions()[package] for package in thing.packages)])
 
 
 def identity(value: object) -> str:
@@ -68,7 +79,7 @@ def identity(value: object) -> str:
         return f"({','.join(map(identity, value))})"
     if isinstance(value, FunctionType):
         return value.__name__
-    return f"{value!r} {revision(type(value))}" if hasattr(value, "packages") else repr(value)  # type: ignore[arg-type]
+    return revision(value) if hasattr(value, "packages") else repr(value)
 
 
 def stored_nodes(values: Iterable[object]) -> Iterator["Task | Source"]:
@@ -86,6 +97,13 @@ class Node:
     version: ClassVar[int] = 1
     """Raise it with any change that alters a result."""
     packages: ClassVar[tuple[str, ...]] = ()
+
+    def __eq__(self, other: object) -> bool:
+        """So that work which two methods or protocols have in common is planned once."""
+        return isinstance(other, Node) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
 
     def parts(self) -> tuple[object, ...]:
         """The positional fields. Keyword-only ones are hints that decide no result."""
@@ -132,7 +150,7 @@ class Source(View):
     @classmethod
     def of(cls, table: Table) -> "Source":
         content = hashlib.sha256(table.values.tobytes() + repr(table.columns).encode())
-        return cls(content.hexdigest(), size=Shape.of(table), load=lambda: table)
+        return cls(content.hexdigest()[:32], size=Shape.of(table), load=lambda: table)
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"load": None}
@@ -148,8 +166,12 @@ class Source(View):
 class Task(Node):
     @property
     def name(self) -> str:
-        """What a message calls it, and what the cost model knows it by."""
+        """What a message calls it."""
         return type(self).__name__
+
+    @property
+    def work(self) -> Work:
+        return Work("other", Shape(0, 0, 0, 0, 0))
 
     def run(self, inputs: Inputs, attempt: Attempt) -> Output:
         raise NotImplementedError
@@ -161,7 +183,7 @@ def in_order(goals: Iterable[Task], skip: Container[Task] = ()) -> list[Task]:
 
     def visit(nodes: Iterable[Node]) -> None:
         for node in nodes:
-            if node not in skip and node not in ordered and isinstance(node, Task):
+            if isinstance(node, Task) and node not in skip and node not in ordered:
                 visit(node.needs)
                 ordered[node] = None
 

@@ -12,7 +12,7 @@ from mie_replica.data.table import Table
 from mie_replica.engine.costs import cost
 from mie_replica.engine.executors.worker import Job
 from mie_replica.engine.graph import OK, Node, Output, Source, Task
-from mie_replica.engine.store import FAILED, Store
+from mie_replica.engine.store import Store
 
 
 class Executor(Protocol):
@@ -43,16 +43,10 @@ class RunOptions:
         return Job(task, outputs, self.stock, self.timeout or limit)
 
 
-def finished(
-    tasks: Sequence[Task], store: Store, retry_failed: bool = False, at_a_glance: bool = False
-) -> dict[Task, Output]:
-    """The summaries of the tasks that need not run again. A glance reads only failures, and trusts the rest."""
-    names, trusted = store.names(), Output()
-    summaries = (
-        (task, trusted if at_a_glance and task.key + FAILED not in names else store.summary(task.key))
-        for task in tasks
-        if names and task.key in names
-    )
+def finished(tasks: Sequence[Task], store: Store, retry_failed: bool = False) -> dict[Task, Output]:
+    """The summaries of the tasks that need not run again."""
+    stored = store.keys()
+    summaries = ((task, store.summary(task.key)) for task in tasks if task.key in stored)
     found = {task: output for task, output in summaries if output and (output.status == OK or not retry_failed)}
     if any(output.status != OK for output in found.values()):
         for task in tasks:

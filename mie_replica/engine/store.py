@@ -1,5 +1,6 @@
-"""One file for each finished task: a line of JSON, then its arrays, compressed."""
+"""One file for each finished task: a line of JSON with its checksums, then its arrays, compressed."""
 
+import hashlib
 import json
 import os
 import zlib
@@ -10,12 +11,10 @@ from typing import Any
 import numpy as np
 
 from mie_replica.engine.files import UNFINISHED, write_atomically
-from mie_replica.engine.graph import OK, Output, Task
+from mie_replica.engine.graph import Output, Task
 from mie_replica.errors import InputError
 
-FORMAT = 1
-# An empty file beside each task that has ever failed, so that failures can be found without opening every file.
-FAILED = ".failed"
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -30,11 +29,8 @@ class Store:
     def path(self, key: str) -> Path:
         return self.root / key[:2] / key
 
-    def names(self) -> set[str]:
-        return {name for _, _, names in os.walk(self.root) for name in names}
-
     def keys(self) -> set[str]:
-        return {name for name in self.names() if not name.endswith((UNFINISHED, FAILED))}
+        return {name for _, _, names in os.walk(self.root) for name in names if not name.endswith(UNFINISHED)}
 
     def save(self, task: Task, output: Output) -> None:
         body = zlib.compress(b"".join(array.tobytes() for array in output.arrays.values()), level=1)
@@ -47,33 +43,35 @@ class Store:
             "facts": output.facts,
             "arrays": {name: [array.dtype.str, array.shape] for name, array in output.arrays.items()},
             "bytes": len(body),
+            "arrays_checksum": hashlib.sha256(body).hexdigest(),
         }
-        self.write(task.key, json.dumps(head).encode() + b"\n" + body, output.status)
+        self.write(task.key, json.dumps(head | {"checksum": _checksum(task.key, head)}).encode() + b"\n" + body)
 
-    def write(self, key: str, content: bytes, status: str) -> None:
+    def write(self, key: str, content: bytes) -> None:
         path = self.path(key)
         path.parent.mkdir(parents=True, exist_ok=True)
-        if status != OK:
-            path.with_suffix(FAILED).touch()
         write_atomically(path, content, durable=False)
 
     def summary(self, key: str) -> Output | None:
-        """The output without its arrays, or None where the file is absent or cut short."""
+        """The output without its arrays, or None where the file is absent, cut short or edited."""
         try:
             with self.path(key).open("rb") as file:
-                head = json.loads(file.readline())
+                head = _verified(key, file.readline())
                 whole = file.tell() + head["bytes"] == os.fstat(file.fileno()).st_size
             return _output(head, {}) if whole else None
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
+        except (FileNotFoundError, ValueError):
             return None
 
     def load(self, key: str) -> Output:
         path = self.path(key)
         try:
             line, body = path.read_bytes().split(b"\n", 1)
-            head, content = json.loads(line), zlib.decompress(body)
-        except (ValueError, zlib.error) as error:
+            head = _verified(key, line)
+            if hashlib.sha256(body).hexdigest() != head["arrays_checksum"]:
+                raise ValueError("its arrays are not those that were saved")
+        except ValueError as error:
             raise InputError(f"{path} is damaged; delete it and run the same command again.") from error
+        content = zlib.decompress(body)
         arrays, offset = {}, 0
         for name, (dtype, shape) in head["arrays"].items():
             arrays[name] = np.ndarray(shape, dtype, content, offset)
@@ -84,6 +82,18 @@ class Store:
         """What two stores have to agree on: the result, whatever its time and machine."""
         output = self.load(key)
         return output.facts, {name: array.tobytes() for name, array in output.arrays.items()}
+
+
+def _checksum(key: str, head: dict[str, Any]) -> str:
+    """With the key, so that one task's file cannot pass for another's."""
+    return hashlib.sha256((key + json.dumps(head)).encode()).hexdigest()
+
+
+def _verified(key: str, line: bytes) -> dict[str, Any]:
+    head = json.loads(line)
+    if not isinstance(head, dict) or head.pop("checksum", None) != _checksum(key, head):
+        raise ValueError("its first line is not the one that was saved")
+    return head
 
 
 def _output(head: dict[str, Any], arrays: dict[str, Any]) -> Output:

@@ -3,50 +3,36 @@
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from mie_replica.bridges import weka
-from mie_replica.data.table import Booleans, Integers, Table
-from mie_replica.engine.graph import Inputs, Output, Shape, Task, View
+from mie_replica.data.table import Booleans, Table
+from mie_replica.engine.graph import Inputs, Output, Shape, Task, View, Work
 from mie_replica.methods.attempt import Attempt
-from mie_replica.methods.imputers import Imputed, Imputer
+from mie_replica.methods.imputers import Imputed, Imputer, Mice, MissForest, RfImpute
+from mie_replica.methods.missingness import fingerprint
+
+# missForest stops when its imputations no longer settle, which is mostly by then.
+USUAL_FOREST_ITERATIONS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Partition(Task):
-    """A task whose arrays are named lists of row positions."""
+class Derived(View):
+    """A view with the shape of the one that it comes from."""
 
     of: View
 
-
-@dataclass(frozen=True, eq=False)
-class Folds(Partition):
-    """Weka's stratified folds."""
-
-    count: int
-    seed: int
-
-    packages = ("Weka",)
-
-    def run(self, inputs: Inputs, attempt: Attempt) -> Output:
-        arrays: dict[str, Integers] = {}
-        for fold, (train, test) in enumerate(weka.folds(self.of.table(inputs), self.count, self.seed)):
-            arrays |= {f"train {fold}": train, f"test {fold}": test}
-        return Output(arrays)
-
-    def train(self, table: View, fold: int) -> "Rows":
-        return Rows(table, self, f"train {fold}", share=1 - 1 / self.count)
-
-    def test(self, table: View, fold: int) -> "Rows":
-        return Rows(table, self, f"test {fold}", share=1 / self.count)
+    @cached_property
+    def shape(self) -> Shape:
+        return self.of.shape
 
 
 @dataclass(frozen=True, eq=False)
-class Rows(View):
-    of: View
-    partition: Partition
+class Rows(Derived):
+    """Those at the positions that one of the partition's arrays holds."""
+
+    partition: Task
     part: str
     _: KW_ONLY
     share: float
@@ -67,15 +53,10 @@ class RowsInOrder(Rows):
 
 
 @dataclass(frozen=True, eq=False)
-class Bootstrap(View):
+class Bootstrap(Derived):
     """As many rows again, drawn with replacement."""
 
-    of: View
     seed: int
-
-    @cached_property
-    def shape(self) -> Shape:
-        return self.of.shape
 
     def table(self, inputs: Inputs) -> Table:
         table = self.of.table(inputs)
@@ -90,6 +71,11 @@ class Mask(Task):
     recipe: Callable[..., Booleans]
     arguments: tuple[Any, ...]
 
+    packages: ClassVar[tuple[str, ...]] = ("NumPy",)
+
+    def parts(self) -> tuple[object, ...]:
+        return (*super().parts(), fingerprint(self.recipe))
+
     def run(self, inputs: Inputs, attempt: Attempt) -> Output:
         mask = self.recipe(self.of.table(inputs), *self.arguments)
         shares = mask[:, :-1].mean(axis=0)
@@ -99,12 +85,11 @@ class Mask(Task):
 class Amputation(Mask):
     """A mask whose recipe calls mice."""
 
-    packages = ("R", "mice")
+    packages = ("NumPy", "R", "mice")
 
 
 @dataclass(frozen=True, eq=False)
-class Masked(View):
-    of: View
+class Masked(Derived):
     mask: Mask
     _: KW_ONLY
     feature_share: float
@@ -134,6 +119,19 @@ class Impute(Task):
     def name(self) -> str:
         return type(self.imputer).__name__
 
+    @property
+    def work(self) -> Work:
+        shape = self.of.shape
+        match self.imputer:
+            case Mice(method=method, iterations=iterations):
+                return Work("Mice" if method == "pmm" else f"Mice {method}", shape, iterations)
+            case MissForest(trees=trees, iterations=iterations, backend=backend):
+                kind = "MissForest" if backend == "randomForest" else f"MissForest {backend}"
+                return Work(kind, shape, trees * min(iterations, USUAL_FOREST_ITERATIONS))
+            case RfImpute(trees=trees, iterations=iterations):
+                return Work(self.name, shape, trees * iterations)
+        return Work(self.name, shape)
+
     def run(self, inputs: Inputs, attempt: Attempt) -> Output:
         table = self.of.table(inputs)
         if not self.sees_class:
@@ -147,13 +145,8 @@ class Impute(Task):
 
 
 @dataclass(frozen=True, eq=False)
-class Completed(View):
+class Completed(Derived):
     imputation: Impute
-    of: View
-
-    @classmethod
-    def by(cls, imputation: Impute) -> "Completed":
-        return cls(imputation, imputation.of)
 
     @cached_property
     def shape(self) -> Shape:

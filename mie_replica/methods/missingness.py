@@ -1,6 +1,8 @@
 """Which cells go missing. Every mask has the table's shape, and spares the class."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -92,3 +94,19 @@ def per_record_mask(table: Table, rate: float, seed: int) -> Booleans:
 def _count(share: float, total: int) -> int:
     """Rounded half to even, as R does; a share above zero takes at least one."""
     return max(1, round(share * total)) if share > 0 else 0
+
+
+@cache
+def fingerprint(recipe: Callable[..., Booleans]) -> str:
+    """A hash of what the recipe does to a fixed table, so that a change to it changes the keys of its results."""
+    rows = np.arange(120.0)
+    table = Table(
+        np.column_stack([rows % distinct for distinct in (1, 2, 3, 7, 40, 59, 61, 120, 2)]), (Column(""),) * 9
+    )
+    if recipe is per_record_mask:
+        masks = [per_record_mask(table, rate, seed=2) for rate in PUBLISHED_RATES]
+    else:
+        # Beyond its choice of columns, `amputed_mask` is R's work.
+        drawn = mcar_mask if recipe is amputed_mask else recipe
+        masks = [drawn(table, share, rate, 2) for share in (0.1, 0.5, 0.9) for rate in PUBLISHED_RATES]
+    return hashlib.sha256(np.array(masks).tobytes()).hexdigest()

@@ -1,4 +1,4 @@
-"""The workers for a user's own table: kept warm, and never given work that is out of reach."""
+"""The workers for a user's own table: kept warm, and never given days of work."""
 
 import os
 from collections import Counter
@@ -20,7 +20,7 @@ DAY = 24 * 3600
 _warm: dict[tuple[int, int], tuple[Executor, ExitStack]] = {}
 
 
-def check_within_reach(tasks: Iterable[Task], jobs: int | None, advice: str) -> None:
+def refuse_days_of_work(tasks: Iterable[Task], jobs: int | None, advice: str) -> None:
     seconds = [(task.name, cost(task).seconds) for task in tasks]
     by_name: Counter[str] = Counter()
     for name, each in seconds:
@@ -58,7 +58,7 @@ class Workers:
     def compute(self, goals: Sequence[Node], advice: str) -> Inputs:
         """All that the goals' own outputs and tables need. `advice` names a quicker way, should this take days."""
         tasks = in_order(nearest_tasks(goals))
-        check_within_reach(tasks, self.jobs, advice)
+        refuse_days_of_work(tasks, self.jobs, advice)
         if all(isinstance(task, Impute) and not task.imputer.packages for task in tasks):
             tables = load_tables([*tasks, *goals])
             return Inputs(tables, {task.key: task.run(Inputs(tables, {}), Attempt()) for task in tasks})

@@ -17,10 +17,10 @@ from mie_replica.data.table import Column, Floats, Table
 from mie_replica.errors import InputError
 from mie_replica.model import DEFAULT_LEARNER, DEFAULT_METHOD
 from mie_replica.model.computing import Workers
-from mie_replica.model.methods import named
 from mie_replica.model.model import fit
 from mie_replica.model.prediction import unseen_levels
 from mie_replica.model.recoding import with_class
+from mie_replica.model.training import named
 
 
 class MIEClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -65,19 +65,19 @@ class Filler:
         guesses = np.full(table.values.shape, np.nan)
         guesses[:, : len(self.typical)] = self.typical
         if self.related:
-            expected, start = self._expected(design(table.select(self.related))), 0
-            for j in self.related:
-                levels = table.columns[j].levels
-                block = expected[:, start : (start := start + len(levels or "x"))]
-                guesses[:, j] = block.argmax(axis=1) if levels else block[:, 0]
+            related = table.select(self.related)
+            widths = [len(column.levels) if column.levels else 1 for column in related.columns]
+            blocks = np.split(self._expected(design(related)), np.cumsum(widths)[:-1], axis=1)
+            for j, block in zip(self.related, blocks, strict=True):
+                guesses[:, j] = block.argmax(axis=1) if table.columns[j].nominal else block[:, 0]
         return table.with_values(np.where(table.gaps, guesses, table.values))
 
     def _expected(self, variables: Floats) -> Floats:
         """A normal distribution's mean of each row's gaps, given the rest of that row."""
         gaps = np.isnan(variables)
         centred = np.where(gaps, 0, variables - self.mean)
-        pull = centred @ self.precision
+        weighted = centred @ self.precision
         for row in np.flatnonzero(gaps.any(axis=1)):
             unknown = np.flatnonzero(gaps[row])
-            centred[row, unknown] = -np.linalg.solve(self.precision[np.ix_(unknown, unknown)], pull[row, unknown])
+            centred[row, unknown] = -np.linalg.solve(self.precision[np.ix_(unknown, unknown)], weighted[row, unknown])
         return np.asarray(centred + self.mean)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,8 +16,8 @@ from mie_replica.errors import InputError
 from mie_replica.model.checks import imputers_notes, writable_start
 from mie_replica.model.computing import Workers
 from mie_replica.model.guards import about
-from mie_replica.model.methods import Training
 from mie_replica.model.recoding import Coding, with_class
+from mie_replica.model.training import IMPUTING, on_all_rows
 
 COPY = re.compile(r"imputed-([0-9]+)\.csv")
 
@@ -58,11 +58,10 @@ class Imputation:
 def impute(reading: Reading, imputer: str, m: int, seed: int, workers: Workers) -> Imputation:
     features = reading.table.select(range(len(reading.schema.features)))
     table = with_class(features, np.zeros(len(features), dtype=int))
-    source = Source.of(table)
-    name = imputer if features.gaps.any() else "SI"  # With nothing to fill, R need not start.
-    tasks = Training(table, source, source, seed).impute(name, m)
-    inputs = workers.compute(tasks, "Choose --imputer si or hd, or a lower -m")
-    return Imputation(reading, features, [inputs.outputs[task.key] for task in tasks])
+    copies = on_all_rows(Source.of(table), seed).imputed(replace(IMPUTING[imputer], m=m))
+    inputs = workers.compute(copies, "Choose --imputer si or hd, or a lower -m")
+    nothing_to_fill = [Output({"cells": np.empty(0)})] * m
+    return Imputation(reading, features, [inputs.outputs[copy.imputation.key] for copy in copies] or nothing_to_fill)
 
 
 def check_room(out: Path, m: int, table: Path) -> None:

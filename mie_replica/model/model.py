@@ -8,14 +8,16 @@ import numpy as np
 from mie_replica.bridges import weka
 from mie_replica.data.table import Floats, Table
 from mie_replica.engine.graph import Inputs, Output, Source, Task
+from mie_replica.experiment.methods import Method
 from mie_replica.methods.attempt import Attempt
-from mie_replica.methods.ensembles import level_one, likeliest
+from mie_replica.methods.combiners import Pooling, level_one, majority_vote, pooled
+from mie_replica.methods.learners import Learner
 from mie_replica.model.checks import imputers_notes
 from mie_replica.model.computing import Workers
 from mie_replica.model.filling import Filler
-from mie_replica.model.methods import Method, Training
 from mie_replica.model.recoding import Recoding
 from mie_replica.model.tasks import Train, filler_of
+from mie_replica.model.training import on_all_rows, rule_for_new_rows
 
 # Keeps the filler's design matrix small, and each task within its time limit.
 ROWS_AT_ONCE = 50_000
@@ -30,25 +32,16 @@ class Predict(Task):
     rows: Table
     base: Sequence[bytes]
     deciding: Sequence[bytes]
+    pooling: Pooling
 
     packages = ("Weka",)
 
     def run(self, inputs: Inputs, attempt: Attempt) -> Output:
-        rows = self.rows
-        if self.base:
-            rows = level_one([likeliest(weka.probabilities(weka.load(model), rows)) for model in self.base], rows)
-        return Output(
-            {"probabilities": pooled([weka.probabilities(weka.load(model), rows) for model in self.deciding])}
-        )
+        def by(models: Sequence[bytes], rows: Table) -> list[Floats]:
+            return [weka.probabilities(weka.load(model), rows) for model in models]
 
-
-def pooled(probabilities: Sequence[Floats]) -> Floats:
-    """The models' mean; or their shares of the votes, where the mean would overturn the paper's majority vote."""
-    mean = np.mean(probabilities, axis=0)
-    votes = np.mean([np.eye(mean.shape[1])[each.argmax(axis=1)] for each in probabilities], axis=0)
-    overturned = likeliest(mean) != likeliest(votes)
-    mean[overturned] = votes[overturned]
-    return np.asarray(mean / mean.sum(axis=1, keepdims=True))
+        rows = level_one(by(self.base, self.rows), self.rows) if self.base else self.rows
+        return Output({"probabilities": pooled(by(self.deciding, rows), self.pooling)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,12 +55,19 @@ class Model:
     base: tuple[bytes, ...]
     deciding: tuple[bytes, ...]
     notes: tuple[str, ...]
+    pooling: Pooling = majority_vote
 
     def probabilities(self, features: Table, workers: Workers) -> Floats:
         """Each row's come from that row alone."""
         blocks = np.split(np.arange(len(features)), range(ROWS_AT_ONCE, len(features), ROWS_AT_ONCE))
         tasks = [
-            Predict(number, rows=self.prepared(features.rows(block)), base=self.base, deciding=self.deciding)
+            Predict(
+                number,
+                rows=self.prepared(features.rows(block)),
+                base=self.base,
+                deciding=self.deciding,
+                pooling=self.pooling,
+            )
             for number, block in enumerate(blocks)
         ]
         inputs = workers.compute(tasks, "Predict fewer rows")
@@ -77,22 +77,20 @@ class Model:
         return self.filler.fill(self.recoding.new_rows(features))
 
 
-def fit(table: Table, method: Method, learner: str, workers: Workers, *identity: str | int) -> Model:
+def fit(table: Table, method: Method, learner: Learner, workers: Workers, seed: int = 0) -> Model:
     """Every class of the table must have a row."""
-    source = Source.of(table)
-    training = Training(table, source, source, *identity)
-    base, deciding = (
-        [Train(model.train, model.learner) for model in models]
-        for models in (training.base(method), training.deciding(method, learner))
-    )
-    copies = training.copies(method.imputer)
+    training = on_all_rows(Source.of(table), seed)
+    base = [Train(model.train, model.learner) for model in training.level_one(method).models]
+    deciding = [Train(model.train, model.learner) for model in training.deciding(method, learner)]
+    copies = training.copies(method)
     inputs = workers.compute([*base, *deciding, *copies], "Choose --method MD or SI, or another --learner")
     return Model(
         method.name,
-        learner,
+        learner.name,
         Recoding.of(table),
-        filler_of(copies, method.new_rows, inputs),
+        filler_of(copies, rule_for_new_rows(method), inputs),
         tuple(inputs.array(task, "model").tobytes() for task in base),
         tuple(inputs.array(task, "model").tobytes() for task in deciding),
         tuple(imputers_notes(inputs.outputs.values())),
+        method.combiner.pooling,
     )

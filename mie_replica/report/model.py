@@ -35,6 +35,12 @@ class ReportTable:
     page_notes: Sequence[str] = ()
     words: Sequence[int] = (0,)
     folded: bool = False
+    settings: str = ""
+    """The changed settings that some of its numbers rest on."""
+
+    @property
+    def file_notes(self) -> list[str]:
+        return [*self.notes, *([f"Includes changed settings: {self.settings}."] if self.settings else [])]
 
 
 @dataclass(frozen=True)

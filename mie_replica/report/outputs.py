@@ -15,7 +15,7 @@ from mie_replica.report.tables import as_csv, as_latex
 
 PAGE = "report.html"
 # Only what a report may have written is ever removed; a user's own files in these folders stay.
-_OURS = re.compile(r"table-([0-9]+|by-dataset-[A-Z0-9]+)\.(csv|tex)|figure-[0-9]+\.(svg|pdf)")
+_OURS = re.compile(r"table-((settings-)?[0-9]+|by-dataset-[A-Z0-9]+)\.(csv|tex)|figure-[0-9]+\.(svg|pdf)")
 
 
 def _page(report: Report, files: dict[str, bytes]) -> str:

@@ -8,9 +8,8 @@ import pandas as pd
 from mie_replica.report.model import Part, ReportTable, Section, cells
 from mie_replica.report.units import duration
 from mie_replica.report.wording import spans
-from mie_replica.results.sheets import FURTHER_KEYS, OK, Results
+from mie_replica.results.sheets import FURTHER_KEYS, OK, STALE, Results
 from mie_replica.stats.samples import counted
-from mie_replica.studies.records import departures
 
 Title = Callable[[str], str]
 _CAUSES_UP_FRONT = 3
@@ -24,19 +23,28 @@ def _names(column: "pd.Series[str]") -> str:
     return ", ".join(column.unique())
 
 
-def warnings(results: Results) -> list[str]:
-    """For the first screen: departures from the protocol, and the commonest causes of failure."""
-    found = [f"Departure: {text}" for text in departures(results)]
+def stale_rows(results: Results) -> list[str]:
+    stale = results.results[results.results["status"] == STALE]
+    if stale.empty:
+        return []
+    return [
+        f"Stale, and left out: {counted(len(stale), 'score')} from other code or packages than today's "
+        f"({_names(stale['method'])} on {_names(stale['dataset'])}). Select them in a run to compute them again."
+    ]
+
+
+def failures(results: Results) -> list[str]:
+    """For the first screen: the commonest causes."""
     scores, imputations = _failed(results.results), _failed(results.imputations)
-    if len(scores) or len(imputations):
-        causes = (scores if len(scores) else imputations)["status"].value_counts()
-        common = "; ".join(f"{str(cause)[:160]} ({count:,})" for cause, count in causes[:_CAUSES_UP_FRONT].items())
-        more = "; and more" if len(causes) > _CAUSES_UP_FRONT else ""
-        found.append(
-            f"Failed: {len(scores):,} of {counted(len(results.results), 'score')} and {len(imputations):,} of "
-            f"{counted(len(results.imputations), 'imputation')}. Causes: {common}{more}."
-        )
-    return found
+    if scores.empty and imputations.empty:
+        return []
+    causes = (scores if len(scores) else imputations)["status"].value_counts()
+    common = "; ".join(f"{str(cause)[:160]} ({count:,})" for cause, count in causes[:_CAUSES_UP_FRONT].items())
+    more = "; and more" if len(causes) > _CAUSES_UP_FRONT else ""
+    return [
+        f"Failed: {len(scores):,} of {counted(len(results.results), 'score')} and {len(imputations):,} of "
+        f"{counted(len(results.imputations), 'imputation')}. Causes: {common}{more}."
+    ]
 
 
 def _failures(results: Results, title: Title) -> Part:
@@ -83,6 +91,7 @@ def provenance_section(results: Results, *further: Part) -> Section:
             run["command"],
             run["started"],
             duration(run["seconds"]),
+            f"{run['version']}, commit {run['commit'][:12]}" + " with edits" * run["commit"].endswith("-dirty"),
             ("stock" if run["stock"] else "accelerated")
             + "".join(f"; {count:,} tasks from {folder}" for folder, count in run.get("reused", {}).items()),
             "{cpu}, {cores} cores, BLAS kernel {blas_kernel}, {platform}".format_map(run["machine"]),
@@ -92,7 +101,9 @@ def provenance_section(results: Results, *further: Part) -> Section:
     return Section(
         "Provenance",
         [
-            ReportTable("Commands", ["Command", "Started", "Took", "Calls", "Machine"], runs, words=(0, 1, 3, 4)),
+            ReportTable(
+                "Commands", ["Command", "Started", "Took", "Release", "Calls", "Machine"], runs, words=(0, 1, 3, 4, 5)
+            ),
             f"Seeds: {record['seeds']}",
             "Versions: " + ", ".join(f"{name} {version}" for name, version in record["versions"].items()) + ".",
             *further,

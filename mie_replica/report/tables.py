@@ -36,6 +36,8 @@ def _inert(text: str) -> str:
 def as_csv(table: ReportTable) -> str:
     out = io.StringIO()
     rows = [table.columns, *([cell.text for cell in row] for row in table.rows)]
+    if table.settings:
+        rows = [[*rows[0], "Includes changed settings"], *([*row, table.settings] for row in rows[1:])]
     csv.writer(out, lineterminator="\n").writerows(map(_inert, row) for row in rows)
     return out.getvalue()
 
@@ -50,7 +52,7 @@ def as_latex(table: ReportTable) -> str:
     header = [Cell(column) for column in table.columns]
     head, *body = (" & ".join(map(_latex_cell, row)) + r" \\" for row in (header, *table.rows))
     alignment = "".join("l" if at in table.words else "r" for at in range(len(header)))
-    title, notes = _latex_cell(Cell(table.title, bold=True)), " ".join(table.notes).translate(_LATEX)
+    title, notes = _latex_cell(Cell(table.title, bold=True)), " ".join(table.file_notes).translate(_LATEX)
     lines = [r"\begin{table}", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}", rf"{title}\par\smallskip"]
     lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", head, r"\hline", *body, r"\hline"]
     return "\n".join([*lines, r"\end{tabular}\par\smallskip", notes, r"\end{table}", ""])

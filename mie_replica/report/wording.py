@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from mie_replica.stats.claims import Claim, Finding, Outcome
-from mie_replica.stats.intervals import LEVEL
+from mie_replica.stats.intervals import LEVEL, Interval
 from mie_replica.stats.samples import counted
 from mie_replica.stats.verdicts import Tally, Verdict
 
@@ -26,6 +26,14 @@ MEANINGS = {
     Verdict.NOT_COMPARABLE: "ours is from other work",
     Verdict.NOT_RUN: "we have no value",
 }
+
+
+def signed(value: float, digits: int = 1) -> str:
+    return f"{value:+z.{digits}f}".replace("-", "−")
+
+
+def span(interval: Interval) -> str:
+    return " to ".join(map(signed, interval))
 
 
 def spans(numbers: Iterable[int]) -> str:

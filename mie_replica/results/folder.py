@@ -1,9 +1,8 @@
-"""An output folder while a command writes to it. Its sheets gather the rows of every run that it has seen."""
+"""An output folder while a command works on it. Its sheets gather the rows of every run that it has seen."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -12,93 +11,101 @@ from filelock import FileLock, Timeout
 
 from mie_replica.engine.files import UNFINISHED, write_atomically
 from mie_replica.errors import InputError
-from mie_replica.results.plan import Plan
-from mie_replica.results.sheets import FORMAT, OK, RECORD, SHEETS, key_columns, read_record, read_rows
-from mie_replica.toolchain.lock import versions
+from mie_replica.results.migration import UNKEYED
+from mie_replica.results.plan import Plan, PlannedRow
+from mie_replica.results.sheets import OK, PROVENANCE, RECORD, SHEETS, STALE, cell_columns, read_record, read_rows
 
-Line = Mapping[Any, Any]
+Line = dict[Any, Any]
+Address = tuple[Any, ...]
+"""A row's sheet, and then its key columns."""
 
 LOCK = ".lock"
-DEPARTURE, FINGERPRINT = "departure", "fingerprint"
-# Further columns, each in the sheets where some row has it.
-FURTHER = (DEPARTURE, "origin", "caveat", FINGERPRINT, "balanced_accuracy", "by_fold")
-METHOD_SHEETS = ("results", "imputations")
-SEEDS = (
-    "An imputation's seed is a SHA-256 hash of its study, table, scenario, repeat, imputer and copy; "
-    "imputations.csv lists them. Weka keeps its default seed of 1, except RF on complete data (1 to 5)."
-)
-
-
-def new_record(study: str, protocol: str) -> dict[str, Any]:
-    parts = versions() | {name: version(name) for name in ("python-weka-wrapper3", "mie-replica")}
-    return {"format": FORMAT, "study": study, "protocol": protocol, "versions": parts, "seeds": SEEDS, "runs": []}
 
 
 def conflict(record: Mapping[str, Any], other: Mapping[str, Any]) -> str | None:
-    """The first setting that keeps two folders' rows from standing in one table."""
-    ours, theirs = (
-        {"study": each["study"], "protocol": each["protocol"], **each["versions"]} for each in (record, other)
-    )
-    names = (name for name in ("study", "protocol", *versions()) if ours.get(name) != theirs.get(name))
-    return next((f"{name} {ours.get(name)}, not {theirs.get(name)}" for name in names), None)
-
-
-def rows_of(folder: Path, name: str) -> list[Line]:
-    """There are none until a run has written the sheet."""
-    return list(read_rows(folder, name).to_dict("records")) if (folder / f"{name}.csv").exists() else []
-
-
-def mixed_departure(rows: Iterable[Line], others: Iterable[Line]) -> str | None:
-    """The first method that would have numbers for one table both with and without a departure."""
-
-    def subject(row: Line) -> str:
-        return f"{row.get('method') or row['imputer']} on {row['dataset']}"
-
-    ours = {subject(row): row.get(DEPARTURE) or "" for row in rows if row["status"] == OK}
-    for row in others if ours else ():
-        if (departure := row.get(DEPARTURE) or "") != ours.get(subject(row), departure):
-            kept = ours[subject(row)]
-            return f"{subject(row)} {'with' if kept else 'without'} a departure ({(kept or departure).rstrip('.')})"
-    return None
-
-
-def check_same_tables(plan: Plan, folder: Path) -> None:
-    """A name in a folder stands for one table, whatever has become of its file since."""
-    held = {row["dataset"]: row.get(FINGERPRINT) for row in rows_of(folder, "datasets")}
-    for known in (row.known for row in plan.rows if row.sheet == "datasets"):
-        if held.get(known["dataset"]) not in (None, known.get(FINGERPRINT)):
-            raise InputError(
-                f"{folder} holds results for another table called {known['dataset']}; "
-                "use the file that they came from, give this one another name, or choose another folder."
-            )
+    """The first thing that keeps two folders' rows from standing in one table."""
+    names = (name for name in ("study", "protocol", "dataset") if record.get(name) != other.get(name))
+    return next((f"{name} {record.get(name)}, not {other.get(name)}" for name in names), None)
 
 
 class Folder:
     def __init__(self, path: Path, record: dict[str, Any]) -> None:
         self.path, self.record = path, record
+        self.keys = {name: [*cell_columns(record, name), "settings"] for name in SHEETS}
+        self.lines: dict[Address, Line] = {}
+        self.users_columns: dict[str, list[str]] = {name: [] for name in SHEETS}
+        for name in (name for name in SHEETS if (path / f"{name}.csv").exists()):
+            sheet = read_rows(path, name, record)
+            self.users_columns[name] = [column for column in sheet.columns if column not in self.our_columns(name)]
+            self.lines |= {self.address(name, line): line for line in sheet.to_dict("records")}
+
+    @classmethod
+    def open(cls, path: Path, wanted: dict[str, Any]) -> "Folder":
+        """A new folder gets the record that is wanted. One that holds anything else is refused."""
+        return cls(path, _record_for(path, wanted))
+
+    def our_columns(self, sheet: str) -> list[str]:
+        return [*cell_columns(self.record, sheet), *SHEETS[sheet].values, *SHEETS[sheet].optional, *PROVENANCE]
+
+    def address(self, sheet: str, line: Line) -> Address:
+        return sheet, *(line[key] for key in self.keys[sheet])
+
+    def describe(self, address: Address) -> str:
+        sheet, *values = address
+        return ", ".join(f"{key} {value}" for key, value in zip(self.keys[sheet], values, strict=True) if value != "")
+
+    def sheet(self, name: str) -> list[Line]:
+        return [line for address, line in self.lines.items() if address[0] == name]
+
+    def current(self, row: PlannedRow) -> Line | None:
+        """The folder's line for the row, if it came from the same task."""
+        line = self.lines.get(self.address(row.sheet, row.known))
+        return line if line and line["task"] in (row.key, UNKEYED) else None
+
+    def put(self, sheet: str, line: Line) -> None:
+        """In place of any line for the same cell and settings. Only a failure of the very same task leaves a number."""
+        kept = self.lines.get(address := self.address(sheet, line), {})
+        if line["status"] == OK or (kept.get("status"), kept.get("task")) != (OK, line["task"]):
+            self.lines[address] = {column: kept.get(column) for column in self.users_columns[sheet]} | line
+
+    def mark_stale(self, plans: Iterable[Plan]) -> None:
+        """Names every number that none of the plans would give today, and forgets the failures of other code."""
+        unconfirmed = dict(self.lines)
+        for plan in plans:
+            for row in plan.rows:
+                if line := self.current(row):
+                    line |= {"task": row.key, "status": OK if line["status"] == STALE else line["status"]}
+                    unconfirmed.pop(self.address(row.sheet, line), None)
+            if not unconfirmed:
+                return
+        for address, line in unconfirmed.items():
+            if line["status"] in (OK, STALE):
+                line["status"] = STALE
+            else:
+                del self.lines[address]
+
+    def check_same_datasets(self, plan: Plan) -> None:
+        """A name in a folder stands for one dataset, whatever has become of its file since."""
+        held = {line["dataset"]: line.get("fingerprint") or None for line in self.sheet("datasets")}
+        for known in (row.known for row in plan.rows if row.sheet == "datasets"):
+            if held.get(known["dataset"]) not in (None, known.get("fingerprint")):
+                raise InputError(
+                    f"{self.path} holds results for another dataset called {known['dataset']}; "
+                    "use the file that they came from, give this one another name, or choose another folder."
+                )
 
     def save_record(self) -> None:
         write_atomically(self.path / RECORD, json.dumps(self.record, indent=1).encode() + b"\n")
 
-    def update(self, name: str, rows: Sequence[Line]) -> None:
-        """Adds the rows to a sheet, in place of any with the same keys. A failure never takes a number's place."""
-        keys, others = key_columns(self.record, name), SHEETS[name][1]
-        merged = {tuple(row[key] for key in keys): row for row in rows_of(self.path, name)}
-        added_by_hand = [
-            column for column in next(iter(merged.values()), ()) if column not in {*keys, *others, *FURTHER}
-        ]
-        for row in rows:
-            kept = merged.get(key := tuple(row[part] for part in keys), {})
-            if row.get("status", OK) == OK or kept.get("status", OK if kept else None) != OK:
-                merged[key] = {column: kept.get(column) for column in added_by_hand} | dict(row)
-        further = [column for column in FURTHER if any(row.get(column) for row in merged.values())]
-        columns = keys + others + further + added_by_hand
-        sheet = pd.DataFrame(list(merged.values()), columns=columns).convert_dtypes()
-        write_atomically(self.path / f"{name}.csv", sheet.to_csv(index=False).encode())
+    def save_sheets(self) -> None:
+        for name, columns in SHEETS.items():
+            lines = self.sheet(name)
+            unused = [column for column in columns.optional if all(line.get(column, "") == "" for line in lines)]
+            sheet = pd.DataFrame(lines, columns=self.our_columns(name) + self.users_columns[name]).drop(columns=unused)
+            write_atomically(self.path / f"{name}.csv", sheet.convert_dtypes().to_csv(index=False).encode())
 
 
-def check_folder(path: Path, wanted: Mapping[str, Any]) -> dict[str, Any] | None:
-    """The folder's record, or None where it is new. Refuses one that holds anything else."""
+def _record_for(path: Path, wanted: dict[str, Any]) -> dict[str, Any]:
     if path.exists() and not path.is_dir():
         raise InputError(f"{path} is a file; choose a folder for --out.")
     if (path / RECORD).exists():
@@ -108,7 +115,7 @@ def check_folder(path: Path, wanted: Mapping[str, Any]) -> dict[str, Any] | None
         return record
     if any(entry.name != LOCK and entry.suffix != UNFINISHED for entry in path.glob("*")):
         raise InputError(f"{path} holds something other than our results; choose a new or empty folder for --out.")
-    return None
+    return wanted
 
 
 def in_use(path: Path) -> bool:
@@ -124,16 +131,15 @@ def in_use(path: Path) -> bool:
 
 @contextmanager
 def claim(path: Path, wanted: dict[str, Any]) -> Iterator[Folder]:
-    check_folder(path, wanted)
+    _record_for(path, wanted)
     path.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(path / LOCK).acquire(timeout=1)  # `in_use` holds it for an instant.
     except Timeout:
         raise InputError(f"Another run is writing to {path}; wait for it, or choose another --out.") from None
     with lock:
-        folder = Folder(path, check_folder(path, wanted) or wanted)
-        for name in SHEETS:  # A sheet that could not be added to is better refused before the work than after it.
-            rows_of(path, name)
+        folder = Folder.open(path, wanted)
+        folder.record["versions"] = wanted["versions"]
         for draft in path.rglob(f"*{UNFINISHED}"):
             draft.unlink()
         yield folder

@@ -33,21 +33,20 @@ class Workload:
 Forecast = dict[tuple[str, str], Workload]
 
 
-def total(tallies: Iterable[Workload]) -> Workload:
+def total(workloads: Iterable[Workload]) -> Workload:
     result = Workload()
-    for tally in tallies:
-        result += tally
+    for workload in workloads:
+        result += workload
     return result
 
 
-def forecast(plan: Plan, done: Container[Task]) -> Forecast:
-    """A tally for each table and method. Work that two methods share counts for the first."""
-    tallies: Forecast = defaultdict(Workload)
+def forecast(plan: Plan, waiting: Container[Task]) -> Forecast:
+    """A workload for each table and method. Work that two methods share counts for the first."""
+    workloads: Forecast = defaultdict(Workload)
     for task, row in plan.tasks.items():
-        method = row.known.get("method") or (
-            f"imputing by {row.known['imputer']}" if "imputer" in row.known else "data"
-        )
+        imputing = f"imputing by {row.known['imputer']}" if "imputer" in row.known else "data"
+        method = row.known.get("method", imputing)
         seconds, memory, disk = cost(task)
-        left = Workload(1, 1) if task in done else Workload(1, 0, seconds, seconds, IDLE_WORKER_BYTES + memory, disk)
-        tallies[row.known["dataset"], method] += left
-    return tallies
+        left = Workload(1, 0, seconds, seconds, IDLE_WORKER_BYTES + memory, disk) if task in waiting else Workload(1, 1)
+        workloads[row.known["dataset"], method] += left
+    return workloads

@@ -1,7 +1,7 @@
 """Gathers result folders into one. Everything is checked before anything is written, and the sources never change."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,47 +10,31 @@ import pandas as pd
 from mie_replica.engine.graph import OK, Output
 from mie_replica.engine.store import Store
 from mie_replica.errors import InputError
-from mie_replica.results.folder import FINGERPRINT, METHOD_SHEETS, Line, claim, conflict, mixed_departure, rows_of
-from mie_replica.results.sheets import SHEETS, key_columns, read_record, same_number
+from mie_replica.results.folder import Address, Folder, Line, claim, conflict
+from mie_replica.results.plan import Plan
+from mie_replica.results.record import package_versions
+from mie_replica.results.sheets import SHEETS, STALE, read_record, same_number
 
 
 def refusal(first: Path, second: Path, cause: str) -> InputError:
     return InputError(f"Cannot merge {first} with {second}: {cause}. Leave one out, or run its part again.")
 
 
-def agreeing_records(folders: Sequence[Path]) -> dict[Path, dict[str, Any]]:
-    records = {folder: read_record(folder) for folder in folders}
-    for folder, record in records.items():
-        if difference := conflict(record, records[folders[0]]):
-            raise refusal(folders[0], folder, f"the second has {difference}")
-        if not all("selection" in run for run in record["runs"]):
-            raise InputError(f"{folder} was not written by `mie replicate`, so it cannot be merged.")
-    return records
-
-
-def merged_rows(folders: Sequence[Path], name: str, keys: list[str]) -> list[Line]:
-    """A number takes a failure's place. Two numbers for one row have to be equal."""
-    others = SHEETS[name][1]
-    sheets = {folder: rows_of(folder, name) for folder in folders}
-    chosen: dict[tuple[Any, ...], tuple[Path, Line]] = {}
-    for position, (folder, rows) in enumerate(sheets.items()):
-        for earlier in folders[:position] if name in METHOD_SHEETS else ():
-            if difference := mixed_departure(sheets[earlier], (row for row in rows if row["status"] == OK)):
-                raise refusal(earlier, folder, f"the first holds {difference}")
-        for row in rows:
-            key = tuple(row[part] for part in keys)
-            earlier, kept = chosen.setdefault(key, (folder, row))
-            if kept.get("status", OK) != OK:
-                chosen[key] = folder, row
-            elif kept is not row and row.get("status", OK) == OK:
-                for column in [*others, *kept.keys() & row.keys() & {FINGERPRINT}]:
-                    first, second = kept[column], row[column]
-                    if pd.isna(first):  # A row of gaps or sizes has no status. Where its task failed, it is empty.
-                        chosen[key] = folder, row
-                    elif column != "seconds" and not pd.isna(second) and not same_number(first, second):
-                        where = ", ".join(f"{part} {row[part]}" for part in keys)
-                        raise refusal(earlier, folder, f"their {column} differs for {where} ({first}, {second})")
-    return [row for _, row in chosen.values()]
+def merged_lines(folders: Sequence[Folder]) -> dict[Address, Line]:
+    """A number takes a failure's place, and either a stale row's. Two numbers for one row have to be equal."""
+    chosen: dict[Address, tuple[Folder, Line]] = {}
+    for folder in folders:
+        for address, line in folder.lines.items():
+            earlier, kept = chosen.setdefault(address, (folder, line))
+            if kept["status"] != OK and line["status"] != STALE:
+                chosen[address] = folder, line
+            elif kept is not line and line["status"] == OK:
+                for column in {*SHEETS[address[0]].values, "fingerprint"} - {"seconds"}:
+                    pair = [each.get(column, "") for each in (kept, line)]
+                    if not any(pd.isna(value) or value == "" for value in pair) and not same_number(*pair):
+                        cause = f"their {column} differs for {folder.describe(address)} ({pair[0]}, {pair[1]})"
+                        raise refusal(earlier.path, folder.path, cause)
+    return {address: line for address, (_, line) in chosen.items()}
 
 
 def task_holders(stores: Sequence[Store]) -> dict[str, tuple[Store, Output]]:
@@ -73,27 +57,30 @@ def moved(run: dict[str, Any], source: Path, out: Path) -> dict[str, Any]:
     return run | {"started_in": os.path.relpath((source / run["started_in"]).resolve(), out.resolve())}
 
 
-def merge(sources: Sequence[Path], out: Path) -> int:
+def merge(sources: Sequence[Path], out: Path, recorded_plans: Callable[[Folder], Iterable[Plan]]) -> int:
     """Adds the sources to `out`, which may hold results already. Returns the number of tasks that it gained."""
-    wanted: dict[str, Any] = agreeing_records(sources)[sources[0]] | {"runs": []}
-    with claim(out, wanted) as target:
-        given = [*([out] if target.record["runs"] else []), *sources]
-        folders = list({folder.resolve(): folder for folder in given}.values())
-        records = agreeing_records(folders)
-        sheets = {name: merged_rows(folders, name, key_columns(wanted, name)) for name in SHEETS}
-        holders = {stock: task_holders([Store.inside(each, stock) for each in folders]) for stock in (False, True)}
+    first = read_record(sources[0])
+    for source in sources:
+        if difference := conflict(read_record(source), first):
+            raise refusal(sources[0], source, f"the second has {difference}")
+    with claim(out, first | {"versions": package_versions(), "runs": []}) as target:
+        others = {source.resolve(): source for source in sources if not source.samefile(out)}
+        folders = [target, *(Folder(path, read_record(path)) for path in others.values())]
+        for folder in folders:
+            folder.mark_stale(recorded_plans(folder))
+        target.lines = merged_lines(folders)
+        holders = {stock: task_holders([Store.inside(each.path, stock) for each in folders]) for stock in (False, True)}
 
-        runs = (moved(run, folder, out) for folder, record in records.items() for run in record["runs"])
+        runs = (moved(run, folder.path, out) for folder in folders for run in folder.record["runs"])
         distinct = {repr(run | {"started_in": "", "seconds": 0}): run for run in runs}
         target.record["runs"] = sorted(distinct.values(), key=lambda run: str(run["started"]))
         target.save_record()
         gained = 0
         for stock, stores in holders.items():
-            into = Store.inside(folders[0] if folders[0].samefile(out) else out, stock)
-            for key, (store, output) in stores.items():
+            into = Store.inside(out, stock)
+            for key, (store, _) in stores.items():
                 if store != into:
-                    into.write(key, store.path(key).read_bytes(), output.status)
+                    into.write(key, store.path(key).read_bytes())
                     gained += 1
-        for name, rows in sheets.items():
-            target.update(name, rows)
+        target.save_sheets()
     return gained

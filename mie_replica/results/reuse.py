@@ -20,7 +20,7 @@ def reuse(tasks: Collection[Task], source: Store, target: Store) -> int:
         if (found := source.summary(task.key)) is None or found.status != OK:
             continue
         if target.summary(task.key) is None:
-            target.write(task.key, source.path(task.key).read_bytes(), OK)
+            target.write(task.key, source.path(task.key).read_bytes())
             copied += 1
         elif source.content(task.key) != target.content(task.key):
             continue

@@ -2,80 +2,73 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
-from datetime import UTC, datetime
-from pathlib import Path
+from contextlib import nullcontext
 from typing import Any
 
-from mie_replica.engine import machine
-from mie_replica.engine.graph import OK, Output, Task
+from mie_replica.engine.graph import OK, Output, Task, in_order
 from mie_replica.engine.progress import follow
 from mie_replica.engine.schedule import Executor, RunOptions, execute, finished, load_tables
 from mie_replica.engine.store import Store
-from mie_replica.errors import InputError
-from mie_replica.results.folder import DEPARTURE, METHOD_SHEETS, Folder, mixed_departure, rows_of
-from mie_replica.results.plan import Plan
-from mie_replica.results.sheets import SHEETS
+from mie_replica.results.folder import Folder
+from mie_replica.results.plan import Plan, PlannedRow
+from mie_replica.results.record import recorded
+from mie_replica.results.sheets import STALE
 
 SECONDS_BETWEEN_SHEETS = 600
 
 
-def write_sheets(plan: Plan, folder: Folder, summaries: Mapping[Task, Output]) -> int:
-    """Writes the rows whose tasks have ended. Returns the number that failed."""
-    rows = [(row.sheet, row.filled(summaries)) for row in plan.rows if all(task in summaries for task in row.tasks)]
-    for name in SHEETS:
-        folder.update(name, [row for sheet, row in rows if sheet == name])
-    return sum(row["status"] != OK for _, row in rows)
+def remaining(plan: Plan, folder: Folder, options: RunOptions) -> tuple[list[Task], dict[Task, Output]]:
+    """The tasks that have to run, in order, and the summaries of those that are stored."""
+    store = Store.inside(folder.path, options.stock)
+    summaries, stored = finished(list(plan.tasks), store, options.retry_failed), store.keys()
+
+    def done(row: PlannedRow) -> bool:
+        """A current row needs no task file, unless the stock calls are asked for."""
+        line = None if options.stock else folder.current(row)
+        return line is not None and (line["status"] in (OK, STALE) or not options.retry_failed)
+
+    wanted = [task for row in plan.rows if not done(row) for task in row.tasks]
+    damaged = [task for task in plan.tasks if task.key in stored and task not in summaries]
+    return in_order(wanted + damaged, skip=summaries), summaries
 
 
-def with_interim_sheets(
-    ending: Iterable[Task], plan: Plan, folder: Folder, summaries: Mapping[Task, Output]
-) -> Iterator[Task]:
-    """So that a long run can be reported on, or merged, before it ends."""
-    written = time.monotonic()
-    for task in ending:
-        yield task
-        if time.monotonic() - written > SECONDS_BETWEEN_SHEETS:
-            write_sheets(plan, folder, summaries)
-            written = time.monotonic()
+def write_sheets(plan: Plan, folder: Folder, summaries: Mapping[Task, Output]) -> None:
+    for row in plan.rows:
+        if all(task in summaries for task in row.tasks):
+            folder.put(row.sheet, row.filled(summaries))
+    folder.save_sheets()
 
 
-def check_departures(plan: Plan, path: Path) -> None:
-    for name in METHOD_SHEETS:
-        if difference := mixed_departure(rows_of(path, name), (row.known for row in plan.rows if row.sheet == name)):
-            raise InputError(f"{path} holds {difference}; choose as its run did, or choose another --out.")
+def failures(plan: Plan, folder: Folder, summaries: Mapping[Task, Output]) -> int:
+    def failed(row: PlannedRow) -> bool:
+        statuses = [summaries[task].status for task in row.tasks if task in summaries]
+        line = folder.current(row)
+        return not {*statuses, line["status"] if line else OK} <= {OK, STALE}
+
+    return sum(map(failed, plan.rows))
 
 
-@contextmanager
-def recorded(entry: Mapping[str, Any], folder: Folder) -> Iterator[None]:
-    started, now = time.monotonic(), datetime.now(UTC).isoformat(timespec="seconds")
-    run = {**entry, "machine": machine.describe(), "started": now, "seconds": 0.0}
-    folder.record["runs"].append(run)
-    folder.save_record()
-    try:
-        yield
-    finally:
-        run["seconds"] = round(time.monotonic() - started, 1)
-        folder.save_record()
-
-
-def run_plan(plan: Plan, folder: Folder, executor: Executor, settings: RunOptions, request: Mapping[str, Any]) -> int:
+def run_plan(plan: Plan, folder: Folder, executor: Executor, options: RunOptions, request: Mapping[str, Any]) -> int:
     """Computes what the folder lacks and writes its sheets. Returns the number of rows that failed.
 
     `request` says in the record what was asked for: at least the command and the selection.
     """
-    check_departures(plan, folder.path)
-    store = Store.inside(folder.path, settings.stock)
-    summaries = finished(list(plan.tasks), store, settings.retry_failed)
-    waiting = [task for task in plan.tasks if task not in summaries]
-    tables = load_tables(waiting)
-    entry = {"departures": plan_departures(plan), **request, "stock": settings.stock}
+
+    def with_interim_sheets(ending: Iterable[Task]) -> Iterator[Task]:
+        """So that a long run can be reported on, or merged, before it ends."""
+        written = time.monotonic()
+        for task in ending:
+            yield task
+            if time.monotonic() - written > SECONDS_BETWEEN_SHEETS:
+                write_sheets(plan, folder, summaries)
+                written = time.monotonic()
+
+    waiting, summaries = remaining(plan, folder, options)
+    tables, store = load_tables(waiting), Store.inside(folder.path, options.stock)
+    entry = {**request, "stock": options.stock}
     if waiting or not any(entry.items() <= run.items() for run in folder.record["runs"]):
         with executor if waiting else nullcontext(), recorded(entry, folder):
-            ending = execute(waiting, summaries, tables, store, executor, settings)
-            follow(with_interim_sheets(ending, plan, folder, summaries), waiting)
-    return write_sheets(plan, folder, summaries)
-
-
-def plan_departures(plan: Plan) -> list[str]:
-    return list(dict.fromkeys(row.known[DEPARTURE] for row in plan.rows if DEPARTURE in row.known))
+            follow(with_interim_sheets(execute(waiting, summaries, tables, store, executor, options)), waiting)
+    folder.save_record()
+    write_sheets(plan, folder, summaries)
+    return failures(plan, folder, summaries)

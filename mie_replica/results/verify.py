@@ -1,74 +1,99 @@
-"""Recomputes stored tasks with the stock calls, each from its stored inputs, and compares the two exactly."""
+"""`mie verify`: is what a folder says what the packages give?"""
 
 import random
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import zip_longest
-
-import numpy as np
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
 
 from mie_replica.engine.costs import cost
-from mie_replica.engine.graph import OK, Output, Task
+from mie_replica.engine.graph import OK, Output, Task, in_order
+from mie_replica.engine.in_memory import compute
 from mie_replica.engine.progress import follow
-from mie_replica.engine.schedule import Executor, RunOptions, execute, load_tables
+from mie_replica.engine.recompute import LONG_SECONDS, Difference, recompute, sample
+from mie_replica.engine.schedule import Executor, finished
 from mie_replica.engine.store import Store
-
-# A sample should not take hours, so it takes tasks longer than this last.
-LONG_SECONDS = 20
-
-
-@dataclass(frozen=True)
-class Difference:
-    task: Task
-    what: str
-    stored_on: str
-    recomputed_on: str
-
-
-def differences(stored: Output, fresh: Output) -> Iterator[str]:
-    if fresh.status != OK:
-        yield f"it was stored as done, and now {fresh.status}"
-    for name, now in fresh.arrays.items():
-        before = stored.arrays.get(name, np.empty(0))
-        if before.shape != now.shape:
-            yield f"{before.size} {name} were stored, and now there are {now.size}"
-        elif (unequal := np.flatnonzero((before != now) & ~(np.isnan(before) & np.isnan(now)))).size:
-            first = unequal[0]
-            yield (
-                f"{unequal.size} of {now.size} {name} differ; number {first + 1} was stored as {before.flat[first]}, "
-                f"and is now {now.flat[first]}"
-            )
-    for name, fact in fresh.facts.items():
-        if stored.facts.get(name) != fact:
-            yield f"{name} was stored as {stored.facts.get(name)!r}, and is now {fact!r}"
+from mie_replica.errors import InputError
+from mie_replica.results.folder import Address, Folder
+from mie_replica.results.plan import Plan, PlannedRow
+from mie_replica.results.sheets import same_number
 
 
 @dataclass(frozen=True)
-class ComparingStore(Store):
-    """Reads as a store does. What it is asked to save, it compares with what is there."""
-
-    found: dict[Task, Difference] = field(default_factory=dict)
-
-    def save(self, task: Task, output: Output) -> None:
-        stored = self.load(task.key)
-        if what := next(differences(stored, output), None):
-            self.found[task] = Difference(task, what, stored.machine, output.machine or stored.machine)
-
-
-def sample(tasks: Sequence[Task], size: int, seed: int) -> list[Task]:
-    """Tasks of every kind in turn, each kind in random order. They keep their order in `tasks`."""
-    kinds = defaultdict(list)
-    for task in sorted(random.Random(seed).sample(tasks, len(tasks)), key=lambda t: max(cost(t).seconds, LONG_SECONDS)):
-        kinds[type(task), task.name].append(task)
-    chosen = set([task for turn in zip_longest(*kinds.values()) for task in turn if task][:size])
-    return [task for task in tasks if task in chosen]
+class Verification:
+    recomputed: int
+    stored: int
+    checked_scores: int
+    """Against their stored tasks."""
+    recomputed_scores: int
+    """From nothing, as they have no stored tasks."""
+    scores: int
+    findings: list[str]
 
 
-def recompute(
-    tasks: Sequence[Task], summaries: Mapping[Task, Output], store: Store, executor: Executor
-) -> list[Difference]:
-    """The differences, upstream ones first."""
-    comparing = ComparingStore(store.root)
-    follow(execute(tasks, dict(summaries), load_tables(tasks), comparing, executor, RunOptions(stock=True)), tasks)
-    return [comparing.found[task] for task in tasks if task in comparing.found]
+def explain(difference: Difference, place: str) -> str:
+    where = f"{difference.task.name} ({place}; task {difference.task.key}): {difference.what}."
+    if difference.stored_on == difference.recomputed_on:
+        return f"Changed result. {where} The machine and the toolchain are the same, so they do not explain it."
+    return (
+        f"Different machine. {where} It was computed on {difference.stored_on}, and this is "
+        f"{difference.recomputed_on}; verify it on the first to rule out a changed result."
+    )
+
+
+def sample_of_rows(rows: Sequence[PlannedRow], size: int, seed: int) -> Iterator[PlannedRow]:
+    """Rows at random, the quick ones first, until they take `size` tasks."""
+
+    def length(row: PlannedRow) -> float:
+        return max(sum(cost(task).seconds for task in in_order(row.tasks)), LONG_SECONDS)
+
+    tasks: set[Task] = set()
+    for row in sorted(random.Random(seed).sample(rows, min(len(rows), 10 * size)), key=length):
+        if len(tasks) < size:
+            tasks.update(in_order(row.tasks))
+            yield row
+
+
+def verify(folder: Folder, plan: Plan, size: int | None, seed: int, executor: Executor) -> Verification:
+    """Recomputes `size` tasks, or all of them, and checks the scores in results.csv. `plan` has all its runs."""
+    stores = [Store.inside(folder.path, stock) for stock in (False, True)]
+    tuned, stock = (finished(list(plan.tasks), store, retry_failed=True) for store in stores)
+    store, summaries = (stores[0], tuned) if tuned else (stores[1], stock)
+    whole = [task for task in summaries if all(need in summaries for need in task.needs if isinstance(need, Task))]
+    tasks = whole if size is None else sample(whole, size, seed)
+
+    scores = {address: line for address, line in folder.lines.items() if address[0] == "results"}
+    scores = {address: line for address, line in scores.items() if line["status"] == OK}
+    rows = {folder.address(row.sheet, row.known): row for row in plan.rows if folder.current(row)}
+    outputs: dict[Task, Output] = stock | tuned
+    bare = [rows[address] for address in scores if address in rows and rows[address].tasks[-1] not in outputs]
+    redone = bare if size is None else list(sample_of_rows(bare, size, seed))
+    if not tasks and not redone:
+        raise InputError(f"{folder.path} holds nothing that this release computed; run its commands again first.")
+    with executor:
+        differences = recompute(tasks, summaries, store, executor)
+        fresh = compute([row.tasks[-1] for row in redone], nullcontext(executor), follow).outputs
+    outputs |= {row.tasks[-1]: fresh[row.key] for row in redone}
+
+    def place(task: Task) -> str:
+        return folder.describe(folder.address(plan.tasks[task].sheet, plan.tasks[task].known))
+
+    def check(address: Address) -> Iterator[str]:
+        said = f"results.csv ({folder.describe(address)})"
+        if address not in rows:
+            yield f"Unsupported result. {said} is stale, or comes from no recorded run."
+        elif output := outputs.get(rows[address].tasks[-1]):
+            written, computed = scores[address]["accuracy"], output.facts["accuracy"]
+            if not same_number(written, computed):
+                yield f"Changed result. {said} says {written}; its task, {computed}."
+
+    stored = store.keys()
+    damaged = (task for task in plan.tasks if task.key in stored and task not in summaries)
+    findings = [explain(each, place(each.task)) for each in differences]
+    findings += [
+        f"Damaged task. {store.path(task.key)} ({place(task)}) was edited or cut short."
+        for task in damaged
+        if store.summary(task.key) is None
+    ]
+    findings += [finding for address in scores for finding in check(address)]
+    checked = sum(address in rows for address in scores) - len(bare)
+    return Verification(len(tasks), len(summaries), checked, len(redone), len(scores), findings)

@@ -62,7 +62,7 @@ class Claim:
         return Outcome.SUPPORTED if outcomes == {Outcome.SUPPORTED} else Outcome.UNDECIDED
 
 
-def _doubt(seen: Observation) -> str:
+def _why_undecided(seen: Observation) -> str:
     if len(seen.basis.tables) < (fewest := max(3, ceil(seen.basis.papers_tables / 4))):
         return f"A decision needs {fewest} tables."
     rests_on_silence = seen.asserts is (Asserts.NO_DIFFERENCE if seen.holds else Asserts.DIFFERENCE)
@@ -76,8 +76,8 @@ def _find(subject: str, observe: Callable[[str], Observation]) -> Finding:
         seen = observe(subject)
     except UndefinedError as reason:
         return Finding(subject, Outcome.UNDECIDED, f"Not tested: {reason}.", Basis())
-    if doubt := _doubt(seen):
-        return Finding(subject, Outcome.UNDECIDED, f"{seen.evidence}. {doubt}", seen.basis)
+    if reason_undecided := _why_undecided(seen):
+        return Finding(subject, Outcome.UNDECIDED, f"{seen.evidence}. {reason_undecided}", seen.basis)
     return Finding(subject, Outcome.SUPPORTED if seen.holds else Outcome.NOT_SUPPORTED, f"{seen.evidence}.", seen.basis)
 
 

@@ -46,10 +46,16 @@ class FoldCounts:
 
     def interval(self) -> tuple[float, float]:
         """Nadeau and Bengio's, widened to Wilson's where a few folds happen to agree more than their rows allow."""
-        reach = special.stdtrit(self.by_fold.size - 1, (1 + LEVEL) / 2) * corrected_error(self.by_fold)
-        pull, p = special.ndtri((1 + LEVEL) / 2) ** 2 / self.effective_rows, self.value
-        centre, half = (p + pull / 2) / (1 + pull), np.sqrt(max(0, pull * p * (1 - p)) + pull**2 / 4) / (1 + pull)
-        return float(max(0, min(p - reach, centre - half))), float(min(1, max(p + reach, centre + half)))
+        half_width = special.stdtrit(self.by_fold.size - 1, (1 + LEVEL) / 2) * corrected_error(self.by_fold)
+        low, high = wilson_interval(self.value, self.effective_rows)
+        return float(max(0, min(self.value - half_width, low))), float(min(1, max(self.value + half_width, high)))
+
+
+def wilson_interval(share: float, rows: float) -> tuple[float, float]:
+    weight = special.ndtri((1 + LEVEL) / 2) ** 2 / rows
+    centre = (share + weight / 2) / (1 + weight)
+    half_width = np.sqrt(max(0, weight * share * (1 - share)) + weight**2 / 4) / (1 + weight)
+    return centre - half_width, centre + half_width
 
 
 def corrected_error(by_fold: Floats) -> float:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,11 @@ from mie_replica.stats.folds import FoldCounts, holm, p_of_gain
 REFERENCE = "SI"
 KEYS = ["scenario", "method", "learner"]
 
-Entrant = tuple[int, str, str]
+
+class Entrant(NamedTuple):
+    scenario: int
+    method: str
+    learner: str
 
 
 def scores(results: pd.DataFrame, balanced: bool) -> dict[Entrant, FoldCounts]:
@@ -23,7 +28,7 @@ def scores(results: pd.DataFrame, balanced: bool) -> dict[Entrant, FoldCounts]:
         for own in groups if repeats else ():
             shared = own[own["repeat"].isin(repeats)].sort_values("repeat")
             counts = np.array(list(map(json.loads, shared["by_fold"])), dtype=float)
-            found[tuple(own[KEYS].iloc[0])] = FoldCounts(counts[:, :, 0], counts[:, :, 1], balanced)
+            found[Entrant(*own[KEYS].iloc[0])] = FoldCounts(counts[:, :, 0], counts[:, :, 1], balanced)
     return found
 
 
@@ -32,10 +37,12 @@ def compare(results: pd.DataFrame, balanced: bool) -> pd.DataFrame:
     found = scores(results, balanced)
 
     def same_learner(key: Entrant) -> list[FoldCounts]:
-        return [found[rival]] if (rival := (key[0], REFERENCE, key[2])) in found and rival != key else []
+        rival = key._replace(method=REFERENCE)
+        return [found[rival]] if rival in found and key.method != REFERENCE else []
 
     def every_learner(key: Entrant) -> list[FoldCounts]:
-        return [score for rival, score in found.items() if rival[:2] == (key[0], REFERENCE) != key[:2]]
+        rivals = [rival for rival in found if (rival.scenario, rival.method) == (key.scenario, REFERENCE)]
+        return [found[rival] for rival in rivals] if key.method != REFERENCE else []
 
     def adjusted(rivals: Callable[[Entrant], Iterable[FoldCounts]]) -> "pd.Series[float]":
         # To beat several rivals is to beat each, which needs no further adjustment.

@@ -41,10 +41,10 @@ def _predict(sample: Sample, theirs: int, score: Step = np.asarray, finish: Step
         freedoms.append([ours - 1])
     variance = np.sum(variances, axis=0)
     # Welch and Satterthwaite: a spread that comes from one table is less sure than one that comes from twenty.
-    doubt = (np.square(variances) / freedoms).sum(axis=0)
-    freedom = np.divide(variance**2, doubt, out=np.ones_like(variance), where=doubt > 0)
-    reach = special.stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(variance)
-    return [(float(value - half), float(value + half)) for value, half in zip(finish(centre), reach, strict=True)]
+    denominator = (np.square(variances) / freedoms).sum(axis=0)
+    freedom = np.divide(variance**2, denominator, out=np.ones_like(variance), where=denominator > 0)
+    half_width = special.stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(variance)
+    return [(float(value - half), float(value + half)) for value, half in zip(finish(centre), half_width, strict=True)]
 
 
 def mean_intervals(sample: Sample, theirs: int) -> list[Interval]:

@@ -31,8 +31,8 @@ class Paired:
         if self.by_table.nunique() < 2:
             return None
         count = len(self.by_table)
-        reach = float(special.stdtrit(count - 1, (1 + LEVEL) / 2) * self.by_table.std() / math.sqrt(count))
-        return self.value - reach, self.value + reach
+        half_width = float(special.stdtrit(count - 1, (1 + LEVEL) / 2) * self.by_table.std() / math.sqrt(count))
+        return self.value - half_width, self.value + half_width
 
     @property
     def clear(self) -> bool:

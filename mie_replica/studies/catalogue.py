@@ -1,7 +1,52 @@
-"""The studies that can be planned and run."""
+"""Every study, and what follows from a folder's naming one."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mie_replica.errors import InputError
+from mie_replica.results.folder import Folder
+from mie_replica.results.plan import Plan
+from mie_replica.results.sheets import read_results
 from mie_replica.studies.audit.protocol import STUDY as AUDIT
 from mie_replica.studies.binary2017.protocol import STUDY as BINARY_2017
+from mie_replica.studies.evaluation.protocol import STUDY as EVALUATION
+from mie_replica.studies.files import find_datasets
 from mie_replica.studies.mie2020.protocol import STUDY as MIE_2020
+from mie_replica.studies.study import Selection, Study
 
-STUDIES = {study.name: study for study in (MIE_2020, BINARY_2017, AUDIT)}
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+REPLICATIONS = {study.name: study for study in (MIE_2020, BINARY_2017, AUDIT)}
+STUDIES = REPLICATIONS | {EVALUATION.name: EVALUATION}
+
+
+def study_of(record: dict[str, Any], folder: Path) -> Study:
+    name = record["study"]
+    if name not in STUDIES:
+        raise InputError(f"{folder} holds a study that this mie-replica does not know ({name}); upgrade to open it.")
+    return STUDIES[name]
+
+
+def recorded_plans(folder: Folder, data_dir: Path | None = None) -> Iterator[Plan]:
+    """What the folder's runs asked for, as today's code would do it."""
+    study, lines = study_of(folder.record, folder.path), folder.sheet("datasets")
+    for run in {repr(run["selection"]): run for run in folder.record["runs"]}.values():
+        selection = Selection(**run["selection"])
+        if data_dir:
+            selection = replace(selection, data_dir=str(data_dir.absolute()))
+        try:
+            yield study.plan(selection, find_datasets(study, selection, folder.path / run["started_in"], lines))
+        except (KeyError, InputError):
+            continue  # It names something that is gone, so nothing vouches for its rows.
+
+
+def write_report(folder: Path) -> "RenderableType":
+    """Rebuilds everything that derives from the folder's results, and returns the headline for a terminal."""
+    from mie_replica.report.publishing import publish
+
+    results = read_results(folder)
+    return publish(import_module(study_of(results.record, folder).page).build, results, folder)

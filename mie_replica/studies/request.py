@@ -1,50 +1,66 @@
-"""What a `replicate`, `audit` or `plan` command asks for."""
+"""What a `replicate`, `audit`, `plan` or `evaluate` command asks for."""
 
 import json
 import os
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from mie_replica.errors import InputError
-from mie_replica.results.folder import DEPARTURE, check_same_tables, new_record
+from mie_replica.experiment.options import check_weka_options
+from mie_replica.experiment.values import Dataset
 from mie_replica.results.plan import Plan
-from mie_replica.results.sheets import FURTHER_KEYS
-from mie_replica.studies.catalogue import STUDIES
-from mie_replica.studies.study import Selection, Study, match
+from mie_replica.results.record import package_versions
+from mie_replica.results.sheets import FORMAT, FURTHER_KEYS
+from mie_replica.studies.files import find_datasets
+from mie_replica.studies.study import Selection, Study
 
 
 @dataclass(frozen=True)
 class Request:
     study: Study
     selection: Selection
+    datasets: Sequence[Dataset]
     out: Path
+    of_folder: Mapping[str, Any] = field(default_factory=dict)
+    """What else the record says of the whole folder."""
+    of_run: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def parse(cls, study: str, preset: str, out: Path | None, data_dir: Path | None, **choices: Any) -> "Request":
-        chosen = STUDIES[match("study", study, STUDIES)]
-        selection = chosen.select(preset, data_dir=data_dir and str(data_dir), **choices)
-        usual = chosen.folder_protocol(selection) == chosen.presets["quick"].protocol
-        name = chosen.name if usual else f"{chosen.name}-{selection.protocol}"
-        return cls(chosen, selection, out or Path("mie-results", name))
+    def parse(cls, study: Study, preset: str, out: Path | None, data_dir: Path | None, **choices: Any) -> "Request":
+        selection = study.select(preset, data_dir=data_dir and str(data_dir), **choices)
+        if selection.target and set(selection.datasets) <= study.built_in.keys():
+            raise InputError("--target names the class of a file in --datasets, and there is none; leave it out.")
+        check_weka_options(selection.settings)
+        # Where each row names its own protocol, one folder takes them all.
+        usual = study.presets["quick"].protocol
+        protocol = usual if "protocol" in study.further_keys.get("results", ()) else selection.protocol
+        usual_out = Path("mie-results", study.name if protocol == usual else f"{study.name}-{protocol}")
+        return cls(study, selection, find_datasets(study, selection), out or usual_out, {"protocol": protocol})
 
+    @cached_property
     def plan(self) -> Plan:
-        plan = self.study.plan(self.selection, Path())
-        if self.selection.ranger and not any(DEPARTURE in row.known for row in plan.rows):
-            raise InputError("--ranger changes only the 2020 study's RFI, on tables that are selected; leave it out.")
-        check_same_tables(plan, self.out)
+        plan = self.study.plan(self.selection, self.datasets)
+        if not any(row.sheet == "results" for row in plan.rows):
+            raise InputError("No control applies to this selection; choose more --controls, --methods or --scenarios.")
         return plan
 
+    def idle_settings(self) -> list[str]:
+        """Those that change no row, because they are the paper's or because nothing that they apply to is selected."""
+        labels = {row.known["settings"] for row in self.plan.rows}
+        given = {f"{key}={text}" for each in self.datasets for key, text in self.selection.changes(each.name).items()}
+        return sorted(change for change in given if not any(change in label for label in labels))
+
     def record(self) -> dict[str, Any]:
-        keys = {FURTHER_KEYS: self.study.further_keys} if self.study.further_keys else {}
-        record = new_record(self.study.name, self.study.folder_protocol(self.selection))
-        return record | {"seeds": self.study.seeds} | keys
+        study = self.study
+        keys = {FURTHER_KEYS: study.further_keys} if study.further_keys else {}
+        about = {"format": FORMAT, "study": study.name, **self.of_folder, "versions": package_versions()}
+        return about | {"seeds": study.seeds, "runs": []} | keys
 
     def entry(self, command: str) -> dict[str, Any]:
-        """Enough for `mie verify` to plan the same tasks again, from any folder."""
+        """Enough to plan the same tasks again, from any folder."""
         selection = json.loads(json.dumps(asdict(self.selection)))
-        return {
-            "command": command,
-            "selection": selection,
-            "started_in": os.path.relpath(Path.cwd(), self.out.resolve()),
-        }
+        started_in = os.path.relpath(Path.cwd(), self.out.resolve())
+        return {"command": command, "selection": selection, "started_in": started_in, **self.of_run}

@@ -1,78 +1,88 @@
 """What a study is, and how a user picks a part of one."""
 
-import difflib
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from mie_replica.errors import InputError
-from mie_replica.results.folder import SEEDS
+from mie_replica.experiment import settings
+from mie_replica.experiment.methods import Method
+from mie_replica.experiment.values import PUBLISHED, Dataset, Experiment
+from mie_replica.methods.learners import LEARNERS
+from mie_replica.names import listed, match
 from mie_replica.results.plan import Plan
-
-PUBLISHED, SOUND = "published", "sound"
 
 
 @dataclass(frozen=True)
 class Selection:
+    """A part of a study, by name. A folder's record keeps it, so that its rows can be planned again."""
+
     datasets: Sequence[str]
+    """Names, and paths of files."""
     scenarios: Sequence[int]
-    repeats: int
+    repeats: Sequence[int]
     methods: Sequence[str]
     learners: Sequence[str]
     protocol: str = PUBLISHED
-    data_dir: str | None = None
+    settings: Mapping[str, str] = field(default_factory=dict)
     ranger: Sequence[str] = ()
-    """The tables on which missForest grows its forests with ranger, which is a departure."""
+    """The datasets on which the setting missforest.backend is ranger."""
+    data_dir: str | None = None
+    target: str | None = None
+    reading: Mapping[str, Any] = field(default_factory=dict)
+    """The `ReadOptions` for its files."""
     controls: Sequence[str] = ()
     """The parts of the audit."""
+    folds: int = 5
+    """For `evaluate`."""
+
+    def changes(self, dataset: str) -> dict[str, str]:
+        return {**self.settings, **({"missforest.backend": "ranger"} if dataset in self.ranger else {})}
 
 
 @dataclass(frozen=True)
 class Study:
     name: str
     presets: Mapping[str, Selection]
-    """`quick` is the default, and `full` has every name that can be chosen."""
-    plan: Callable[[Selection, Path], Plan]
-    """Its second argument is the folder that the selection's paths start from."""
-    seeds: str = SEEDS
+    """`quick` is the default, and `full` has every dataset, scenario and control."""
+    methods: Mapping[str, Method]
+    experiments: Callable[[Selection, Dataset], Sequence[Experiment]]
+    built_in: Mapping[str, Callable[[Path | None], Dataset]]
+    """By name, each dataset as it is found from --data-dir."""
+    from_file: Callable[[Path, Selection], Dataset] | None
+    page: str
+    """The module whose `build(results)` gives its report. It is slow to import."""
+    seeds: str
     """Where its random numbers come from, for the record."""
-    takes_paths: bool = False
-    """Whether a table may also be chosen by its path, which is any name with a dot or a slash."""
     further_keys: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By sheet, the columns that tell its rows apart, beyond those of every study."""
 
-    def folder_protocol(self, selection: Selection) -> str:
-        """Where each row names its own protocol, one folder takes them all."""
-        in_rows = "protocol" in self.further_keys.get("results", ())
-        return self.presets["quick"].protocol if in_rows else selection.protocol
-
     def select(self, preset: str, **choices: Any) -> Selection:
         """The preset, with each part that was chosen in place of its own. Lists are as typed: `a,b`."""
+        full = self.presets["full"]
+        known: dict[str, tuple[str, Sequence[Any]]] = {
+            "datasets": ("dataset", list(self.built_in)),
+            "ranger": ("dataset", list(self.built_in)),
+            "scenarios": ("scenario", full.scenarios),
+            "methods": ("method", list(self.methods)),
+            "learners": ("learner", list(LEARNERS)),
+            "controls": ("control", full.controls),
+        }
         chosen = {part: choice for part, choice in choices.items() if choice is not None}
-        for part in chosen.keys() & {"datasets", "scenarios", "methods", "learners", "ranger", "controls"}:
-            kind = "datasets" if part == "ranger" else part
-            known = {str(name): name for name in getattr(self.presets["full"], kind)}
-            if not known:
-                raise InputError(f"The {self.name} study has no {kind}; leave --{part} out.")
-            typed = listed(chosen[part])
-            paths = {name for name in typed if self.takes_paths and kind == "datasets" and {".", "/"} & set(name)}
-            meant = (name if name in paths else known[match(kind[:-1], name, known)] for name in typed)
+        for part in chosen.keys() & known.keys():
+            kind, values = known[part]
+            if not values:
+                raise InputError(f"The {self.name} study has no {part}; leave --{part} out.")
+            by_name, typed = {str(value): value for value in values}, listed(chosen[part])
+            paths = {name for name in typed if part == "datasets" and self.from_file and {".", "/"} & set(name)}
+            meant = (name if name in paths else by_name[match(kind, name, by_name)] for name in typed)
             chosen[part] = tuple(dict.fromkeys(meant))
+        chosen["settings"] = settings.parse(chosen.get("settings", ()))
         return replace(self.presets[match("preset", preset, self.presets)], **chosen)
 
-
-def listed(typed: str) -> list[str]:
-    """The names in `a, b`. An empty list is one empty name, so that `match` refuses it."""
-    return [name.strip() for name in typed.split(",") if name.strip()] or [""]
-
-
-def match(kind: str, typed: str, names: Collection[str]) -> str:
-    """The name that was meant, in any letter case."""
-    by_spelling = {name.lower(): name for name in names}
-    spelling = typed.lower().replace("-", "_")
-    if spelling in by_spelling:
-        return by_spelling[spelling]
-    near = difflib.get_close_matches(spelling, by_spelling, n=1) if not typed.isdigit() else []
-    advice = f"did you mean {by_spelling[near[0]]}? Choose" if near else "choose"
-    raise InputError(f"Unknown {kind} {typed!r}; {advice} from {', '.join(names)}.")
+    def plan(self, selection: Selection, datasets: Sequence[Dataset]) -> Plan:
+        plans = (
+            settings.plan_with(self.experiments(selection, each), selection.changes(each.name)) for each in datasets
+        )
+        return Plan([row for plan in plans for row in plan.rows])

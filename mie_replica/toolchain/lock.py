@@ -3,6 +3,7 @@
 import hashlib
 import json
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Final
 
@@ -33,7 +34,9 @@ def locked() -> dict[str, Any]:
 def versions() -> dict[str, str]:
     """The locked version of each part that can decide a result."""
     conda = {part: locked()["conda"][name]["version"].replace("_", "-") for part, name in CONDA_NAMES.items()}
-    return conda | {"Weka": locked()["weka"]["version"], "rpy2": locked()["rpy2"]["version"]}
+    # NumPy may change its random streams and its order of summing in a feature release, such as 2.3.
+    numpy = ".".join(version("numpy").split(".")[:2])
+    return conda | {"Weka": locked()["weka"]["version"], "rpy2": locked()["rpy2"]["version"], "NumPy": numpy}
 
 
 def digest(*contents: bytes) -> str:

@@ -5,17 +5,13 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from commands import accuracies, mie, refusal
+from planning import plan
 
 from mie_replica.engine.store import Store
-from mie_replica.report import write_report
 from mie_replica.results.reuse import reuse
-from mie_replica.studies.catalogue import STUDIES
+from mie_replica.studies.catalogue import write_report
 
 PART = ("--datasets", "post_operative", "--scenarios", "7", "--methods", "SI,MICE_Hom", "--learners", "NB")
-
-
-def plan(study, **choices):
-    return STUDIES[study].plan(STUDIES[study].select("quick", **choices), Path())
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +58,7 @@ def test_a_fit_is_not_reused_where_the_imputation_under_it_came_out_otherwise(au
     output = source.load(imputation.key)
     target.save(imputation, replace(output, arrays={"cells": output.arrays["cells"] + 1}))
     reuse(tasks, source, target)
-    assert {task.name for task in tasks if task.key in target.keys()} == {"Split", "Mask", "MeanOrMode"}  # noqa: SIM118
+    assert {task.name for task in tasks if task.key in target.keys()} == {"Divide", "Mask", "MeanOrMode"}  # noqa: SIM118
 
 
 @pytest.mark.parametrize(("protocol", "controls"), [("published", "imputation,forest"), ("sound", "labels")])

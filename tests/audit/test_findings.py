@@ -1,21 +1,18 @@
 """From scores to intervals and words, on made-up accuracies with planted effects."""
 
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from planning import plan
 from scipy import stats
 
 from mie_replica.stats.paired import Paired
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.findings import comparison_sheet, findings
-from mie_replica.studies.audit.protocol import STUDY
 from mie_replica.studies.audit.sentences import opening
 
-GRID = pd.DataFrame(
-    row.known for row in STUDY.plan(STUDY.select("quick", learners="NB,RF"), Path()).rows if row.sheet == "results"
-)
+GRID = pd.DataFrame(row.known for row in plan("audit", learners="NB,RF").rows if row.sheet == "results")
 STACKED, MULTIPLE = GRID.method.str.endswith("_SE"), GRID.method.str.match("MICE|EMB")
 
 

@@ -8,14 +8,16 @@ from mie_replica.data.table import Column, Table
 from mie_replica.engine.executors.local import LocalExecutor
 from mie_replica.engine.graph import Inputs, Source
 from mie_replica.engine.schedule import RunOptions
+from mie_replica.experiment.partitions import Given
+from mie_replica.experiment.values import Dataset
 from mie_replica.experiment.views import Bootstrap
-from mie_replica.results.folder import Folder, new_record
+from mie_replica.results.folder import Folder
 from mie_replica.results.runner import run_plan
-from mie_replica.results.sheets import FURTHER_KEYS, read_results
+from mie_replica.results.sheets import read_results
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.findings import findings
-from mie_replica.studies.audit.protocol import STUDY, plan_for
-from mie_replica.studies.mie2020.datasets import Dataset, Given
+from mie_replica.studies.audit.protocol import STUDY
+from mie_replica.studies.request import Request
 
 ROWS, TRAINING = 600, 400
 
@@ -42,22 +44,12 @@ def executor():
 @pytest.fixture
 def audit(executor, tmp_path):
     def run(table, intended=None, **choices):
-        features = len(table.columns) - 1
-        sizes = {"rows": ROWS, "features": features, "classes": 2, "nominal": 0, "indicators": 0}
-        layouts = {"layout": lambda: table, "intended_layout": intended and (lambda: intended)}
         dataset = Dataset(
-            Source.of(table).fingerprint,
-            "",
-            "",
-            credit="",
-            bundled=True,
-            split=Given(range(TRAINING)),
-            **sizes,
-            **layouts,
+            "made-up", Source.of(table), split=Given(range(TRAINING)), intended=intended and Source.of(intended)
         )
-        plan = plan_for([dataset], STUDY.select("quick", **choices), None)
-        folder = Folder(tmp_path, new_record("audit", "both") | {FURTHER_KEYS: STUDY.further_keys})
-        assert run_plan(plan, folder, executor, RunOptions(), {}) == 0
+        request = Request(STUDY, STUDY.select("quick", **choices), [dataset], tmp_path, {"protocol": "both"})
+        folder = Folder(tmp_path, request.record())
+        assert run_plan(request.plan, folder, executor, RunOptions(), request.entry("mie audit")) == 0
         return {contrast: own.overall.value for contrast, own in findings(read_results(tmp_path).results).items()}
 
     return run

@@ -1,23 +1,22 @@
 import csv
 import io
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from commands import mie, weka_command_line
+from planning import train_and_test
 
 from mie_replica.bridges import weka
 from mie_replica.data.table import Column, Table
 from mie_replica.data.writers import write_arff
 from mie_replica.engine.graph import Inputs, Source
-from mie_replica.engine.in_memory import materialise
 from mie_replica.errors import MethodError
 from mie_replica.experiment.learning import CrossValidate
 from mie_replica.methods.attempt import Attempt
+from mie_replica.methods.combiners import likeliest, majority_vote, wekas_vote
 from mie_replica.methods.learners import LEARNERS
-from mie_replica.studies.mie2020.datasets import DATASETS
-from mie_replica.studies.mie2020.protocol import with_gaps
-from mie_replica.studies.mie2020.split import split
 
 
 @pytest.fixture(scope="module")
@@ -27,17 +26,18 @@ def exported(tmp_path_factory):
     for name in ("flags", "spect"):
         folder = tmp_path_factory.mktemp(name)
         mie("export", name, "--scenario", 11, "--repeat", 2, "--out", folder)
-        train, test = split(DATASETS[name], None)
-        found[name] = folder, *materialise([with_gaps(DATASETS[name], train, 11, 2, authors_gaps=True), test])
+        found[name] = folder, *train_and_test(name, 11, 2)
     return found
 
 
-@pytest.mark.parametrize("learner", [*LEARNERS.values(), LEARNERS["RF"].seeded(4)], ids=lambda each: each.name)
+@pytest.mark.parametrize(
+    "learner", [*LEARNERS.values(), LEARNERS["RF"].with_default("-S", "4")], ids=lambda each: each.name
+)
 def test_probabilities_are_those_of_wekas_command_line(exported, learner):
     folder, train, test = exported["spect" if learner.name in ("LR", "TAN", "SVM") else "flags"]
     printed = weka_command_line(
         *(learner.classname, "-t", folder / "train.arff", "-T", folder / "test.arff", "-classifications"),
-        *("weka.classifiers.evaluation.output.prediction.CSV -distribution -decimals 14", *learner.options),
+        *("weka.classifiers.evaluation.output.prediction.CSV -distribution -decimals 14", *learner.arguments),
     )
     rows = [row for row in csv.reader(io.StringIO(printed)) if row and row[0].isdigit()]
     theirs = [[float(cell.lstrip("*")) for cell in row[4:]] for row in rows]
@@ -52,7 +52,8 @@ def test_cross_validation_is_that_of_wekas_command_line(exported, tmp_path, name
     theirs = [[int(count) for count in row.split()] for row in re.findall(r"^([ \d]+)\| +\w = ", printed, re.M)]
 
     source = Source.of(table)
-    labels = CrossValidate(source, LEARNERS[name], 10).run(Inputs({source.key: table}, {}), Attempt()).arrays["labels"]
+    output = CrossValidate(source, LEARNERS[name], 10).run(Inputs({source.key: table}, {}), Attempt())
+    labels = likeliest(output.arrays["probabilities"])
     confusion = np.zeros((len(table.classes),) * 2, int)
     np.add.at(confusion, (table.labels, labels), 1)
     assert confusion.tolist() == theirs
@@ -71,10 +72,14 @@ def random_table(seed, nominal):
 
 @pytest.mark.parametrize("name", ["SMO", "SVM"])
 @pytest.mark.parametrize("nominal", [False, True])
-def test_the_tuned_kernels_build_the_same_machines(name, nominal):
-    for seed in range(12):
+@pytest.mark.parametrize("options", ["", "-C 7", "-N 1 -M", "-K weka.classifiers.functions.supportVector.Puk"])
+def test_the_tuned_kernels_build_the_same_machines(name, nominal, options):
+    for seed in range(4 if options else 12):
         table = random_table(seed, nominal)
-        stock, tuned = (LEARNERS[name].fit(table, Attempt(stock)) for stock in (True, False))
+        stock, tuned = (
+            replace(LEARNERS[name], options=tuple(options.split())).fit(table, Attempt(stock))
+            for stock in (True, False)
+        )
         assert [list(row) for row in stock.bias()] == [list(row) for row in tuned.bias()]
         assert np.array_equal(weka.probabilities(stock, table), weka.probabilities(tuned, table))
 
@@ -98,3 +103,26 @@ def test_a_table_too_long_for_the_tuned_cache_gives_the_same_machine():
     table = Table(np.column_stack([cells, cells[:, 0] > 0]), (Column("x"), Column("y"), Column("class", ("p", "q"))))
     stock, tuned = (LEARNERS["SMO"].fit(table, Attempt(stock)) for stock in (True, False))
     assert stock.bias()[0][1] == tuned.bias()[0][1] != 0
+
+
+def test_the_svm_keeps_its_kernel_beside_a_users_options():
+    model = replace(LEARNERS["SVM"], options=("-C", "7")).fit(random_table(0, nominal=True), Attempt())
+    assert model.getC() == 7 and isinstance(model.getKernel(), weka.java(LEARNERS["SVM"].defaults[0][1]))
+
+
+def test_the_other_tie_rule_is_that_of_wekas_vote():
+    settled_otherwise = 0
+    for seed in range(8):
+        table, vote = random_table(seed, nominal=True), weka.java("weka.classifiers.meta.Vote")()
+        vote.setOptions(["-R", "MAJ"])
+        halves = [table.rows(np.arange(len(table)) % 2 == half) for half in (0, 1)]
+        models = [LEARNERS[name].fit(half, Attempt()) for name in ("J48", "NB") for half in halves]
+        vote.setClassifiers([])
+        for model in models:
+            vote.addPreBuiltClassifier(model)
+        vote.buildClassifier(weka.instances(table))
+        probabilities = [weka.probabilities(model, table) for model in models]
+        theirs = likeliest(weka.probabilities(vote, table))
+        assert likeliest(wekas_vote(probabilities)).tolist() == theirs.tolist()
+        settled_otherwise += np.sum(likeliest(majority_vote(probabilities)) != theirs)
+    assert settled_otherwise > 10

@@ -11,7 +11,7 @@ from own_tables import AWKWARD, cross_validated, rows_of
 from mie_replica.data.reader import read_table
 from mie_replica.model.checks import remarks
 from mie_replica.model.imputation import impute, write_copies
-from mie_replica.model.methods import IMPUTERS
+from mie_replica.model.training import IMPUTERS
 from mie_replica.studies.evaluation.protocol import Design
 
 READABLE = sorted(path.stem for path in AWKWARD.glob("*.csv") if path.stem != "infinite_values")

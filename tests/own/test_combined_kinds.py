@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from mie_replica.data.reader import read_table
-from mie_replica.experiment.ensembles import BASE_LEARNERS
+from mie_replica.methods.learners import BASE_LEARNERS, LEARNERS
 from mie_replica.model.imputation import impute
-from mie_replica.model.methods import IMPUTERS, METHODS
 from mie_replica.model.model import fit
 from mie_replica.model.recoding import features_of
+from mie_replica.model.training import IMPUTING, METHODS
 
 
 def awkward_table(seed):
@@ -37,9 +37,11 @@ def awkward_table(seed):
 @pytest.mark.parametrize("seed", range(14))
 def test_every_gap_is_filled_and_a_model_can_be_kept(seed, workers):
     reading = read_table(awkward_table(seed), target="label")
-    for imputer in IMPUTERS:
+    for imputer in IMPUTING:
         [table] = impute(reading, imputer, 1, seed, workers).tables()
         assert np.isfinite(table.values).all(), imputer
     method, learner = list(METHODS.values())[seed % len(METHODS)], BASE_LEARNERS[seed % len(BASE_LEARNERS)]
-    probabilities = fit(reading.table, method, learner, workers).probabilities(features_of(reading.table), workers)
+    probabilities = fit(reading.table, method, LEARNERS[learner], workers).probabilities(
+        features_of(reading.table), workers
+    )
     assert probabilities.sum(axis=1) == pytest.approx(1)

@@ -14,11 +14,9 @@ from mie_replica.data.reader import read_table
 from mie_replica.errors import InputError
 from mie_replica.model import imputation, model_file
 from mie_replica.model.checks import labelled_rows
-from mie_replica.model.methods import METHODS
-from mie_replica.report import write_report
-from mie_replica.studies.evaluation.protocol import Design, Evaluation
+from mie_replica.studies.catalogue import write_report
 
-QUICK = Design([METHODS["SI"]], ["NB"])
+QUICK = ("--methods", "SI", "--learners", "NB")
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +39,7 @@ def test_the_worked_example_evaluates(example):
     assert scores["score"].tolist() == pytest.approx(results["accuracy"].tolist())
     assert (scores["low"] > scores["majority"]).all()
     assert "The pattern of gaps" in (out / "report.html").read_text()
-    assert "nothing to verify" in refusal("verify", out)
+    assert "All are identical" in mie("verify", out, "--sample", 8).stdout
 
 
 @pytest.mark.parametrize("failing", [["SI"], ["SI", "EMB_Hom", "EMB_SE"]])
@@ -79,8 +77,9 @@ def test_scenarios_and_names_that_look_like_markup(tmp_path):
     assert "<b>[red]$x$" in done.stdout
     assert "&lt;b&gt;[red]$x$" in page
     assert "<i>" not in page
-    with pytest.raises(InputError, match="another table"):
-        Evaluation("<i>", read_table(patients(seed=1), target="outcome"), QUICK, tmp_path / "out", 1)
+    patients(seed=1).to_csv(table, index=False)
+    line = refusal("evaluate", table, "--target", "outcome", *QUICK, "--out", tmp_path / "out")
+    assert "holds results of dataset <i> (checksum" in line
 
 
 def test_simple_imputation_keeps_the_dialect_and_needs_no_toolchain(tmp_path):
@@ -97,8 +96,7 @@ def test_no_command_overwrites_its_input(tmp_path):
     assert "replace the table" in refusal("impute", table, "--imputer", "si", "--out", tmp_path)
     with pytest.raises(InputError, match="not a model"):
         model_file.check_room(table)
-    with pytest.raises(InputError, match="something other than our results"):
-        Evaluation("t", read_table(table, target="label"), QUICK, tmp_path, 1)
+    assert "other than our results" in refusal("evaluate", table, "--target", "label", *QUICK, "--out", tmp_path)
     assert (rows_of(table) == rows_of(AWKWARD / "one_feature.csv")).all()
 
 

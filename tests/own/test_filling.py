@@ -5,7 +5,7 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from mie_replica.data.table import Column, Table
-from mie_replica.methods.ensembles import majority_vote
+from mie_replica.methods.combiners import majority_vote
 from mie_replica.model.filling import Filler, Rule
 from mie_replica.model.model import pooled
 from mie_replica.model.recoding import Coding

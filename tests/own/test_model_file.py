@@ -9,21 +9,22 @@ from own_tables import patients
 from mie_replica.bridges import weka
 from mie_replica.data.reader import ReadOptions, read_table
 from mie_replica.errors import InputError
-from mie_replica.experiment.ensembles import BASE_LEARNERS
 from mie_replica.methods.attempt import Attempt
-from mie_replica.methods.learners import LEARNERS
+from mie_replica.methods.learners import BASE_LEARNERS, LEARNERS
 from mie_replica.model import model_file
-from mie_replica.model.methods import CALIBRATED_SMO, METHODS
 from mie_replica.model.model import fit
 from mie_replica.model.prediction import predict
 from mie_replica.model.recoding import Recoding
+from mie_replica.model.training import named
+
+CALIBRATED_SMO = LEARNERS["SMO"].with_default("-M")
 
 
 @pytest.fixture(scope="module")
 def saved(workers, tmp_path_factory):
     reading = read_table(patients(), ReadOptions(missing=("-999",)), "outcome")
     path = tmp_path_factory.mktemp("model") / "model.mie"
-    model_file.save(reading.schema, fit(reading.table, METHODS["EMB_Hom"], "NB", workers), path)
+    model_file.save(reading.schema, fit(reading.table, *named("EMB_Hom", "NB"), workers), path)
     return path
 
 

@@ -115,7 +115,7 @@ def test_a_damaged_sheet_is_named_and_left_alone(undisturbed, copy, quickly, tmp
 def test_a_sheet_keeps_a_users_column_and_sheds_blank_rows(undisturbed, copy, quickly):
     sheet = copy / "results.csv"
     header, *lines = sheet.read_text().splitlines()
-    sheet.write_text("\n".join([f"{header},remark", *(f"{line},seen" for line in lines), ",,,,,,,,"]))
+    sheet.write_text("\n".join([f"{header},remark", *(f"{line},seen" for line in lines), ",,,,,,,,,,"]))
     quickly("replicate", *undisturbed[1], "--out", copy)
     assert sheet.read_text().splitlines()[1:] == [f"{line},seen" for line in lines]
 
@@ -125,27 +125,28 @@ def test_a_time_out_is_recorded_and_stays_until_it_is_retried(undisturbed, copy,
     named = {path: json.loads(path.read_bytes().partition(b"\n")[0])["task"] for path in task_files(copy).values()}
     next(path for path, name in named.items() if name == "Score").unlink()
     command = ("replicate", *selection, "--out", copy, "--jobs", 1)
-    assert "1 results failed" in quickly(*command, "--timeout", 0.001, status=1)
-    assert "timed out" not in (copy / "results.csv").read_text(), "a failure took a number's place"
+    assert "results failed" in quickly(*command, "--stock", "--timeout", 0.001, status=1)
+    assert "timed out" not in (copy / "results.csv").read_text(), "a failure of the same task took a number's place"
     (copy / "results.csv").unlink()
+    assert "1 results failed" in quickly(*command, "--timeout", 0.001, status=1)
     quickly(*command, status=1)
     assert ",,Score failed: timed out" in (copy / "results.csv").read_text()
-    assert "of which 1 failed" in quickly("plan", *selection, "--out", copy)
+    assert "1 results have failed" in quickly("plan", *selection, "--out", copy)
     quickly(*command, "--retry-failed")
     assert substance(copy) == substance(reference)
 
 
 def test_a_long_run_writes_its_sheets_as_it_goes(tmp_path, quickly, monkeypatch):
     monkeypatch.setattr(runner, "SECONDS_BETWEEN_SHEETS", 0)
-    counts, update = set(), Folder.update
+    counts, save = set(), Folder.save_sheets
 
-    def counting(folder, name, rows):
-        counts.add((name, len(rows)))
-        update(folder, name, rows)
+    def counting(folder):
+        counts.add(len(folder.sheet("results")))
+        save(folder)
 
-    monkeypatch.setattr(Folder, "update", counting)
+    monkeypatch.setattr(Folder, "save_sheets", counting)
     quickly("replicate", *TINY, "--scenarios", 1, "--out", tmp_path, "--jobs", 1)
-    assert counts >= {("results", 0), ("results", 1), ("results", 2)}
+    assert counts == {0, 1, 2}
 
 
 @pytest.mark.parametrize(
@@ -157,12 +158,15 @@ def test_a_folder_that_holds_something_else_is_left_alone(tmp_path, quickly, nam
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: text}
 
 
-def test_a_folder_of_another_protocol_or_toolchain_is_refused_by_name(copy, quickly):
+def test_a_folder_of_another_protocol_is_refused_by_name(copy, quickly):
     assert "protocol published, not sound" in quickly("replicate", "--protocol", "sound", "--out", copy, status=2)
+
+
+@pytest.mark.parametrize("command", ["report", "verify"])
+def test_a_record_with_an_empty_run_is_named(copy, quickly, command):
     record = json.loads((copy / "record.json").read_text())
-    record["versions"]["Weka"] = "3.9.6"
-    (copy / "record.json").write_text(json.dumps(record))
-    assert "Weka 3.9.6, not 3.9.3" in quickly("replicate", *TINY, "--out", copy, status=2)
+    (copy / "record.json").write_text(json.dumps(record | {"runs": [{}]}))
+    assert "no whole record.json" in quickly(command, copy, status=2)
 
 
 def test_an_unwritable_folder_is_named(tmp_path):

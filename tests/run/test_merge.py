@@ -64,10 +64,10 @@ def test_a_run_that_was_killed_gives_its_whole_tasks(undisturbed, copy, tmp_path
     assert len(task_files(tmp_path / "out")) == len(task_files(undisturbed[0])) - 1
 
 
-@pytest.mark.parametrize("name", ["study", "protocol", "mice", "Weka"])
-def test_other_settings_or_toolchains_are_refused_by_name(undisturbed, copy, tmp_path, quickly, name):
+@pytest.mark.parametrize("name", ["study", "protocol"])
+def test_other_studies_or_protocols_are_refused_by_name(undisturbed, copy, tmp_path, quickly, name):
     record = json.loads((copy / "record.json").read_text())
-    (record if name in record else record["versions"])[name] = "other"
+    record[name] = "other"
     (copy / "record.json").write_text(json.dumps(record))
     line = quickly("merge", undisturbed[0], copy, "--out", tmp_path / "out", status=2)
     assert f"has {name} " in line and str(copy) in line and not (tmp_path / "out").exists()
@@ -75,7 +75,10 @@ def test_other_settings_or_toolchains_are_refused_by_name(undisturbed, copy, tmp
 
 def test_folders_that_disagree_are_refused_and_nothing_changes(undisturbed, copy, tmp_path, quickly):
     out = shutil.copytree(undisturbed[0], tmp_path / "out")
-    key = rewrite(copy, lambda output: replace(output, arrays={"labels": output.arrays["labels"] + 1}, machine="Z80"))
+    key = rewrite(
+        copy,
+        lambda output: replace(output, arrays={"probabilities": output.arrays["probabilities"] / 2}, machine="Z80"),
+    )
     line = quickly("merge", copy, "--out", out, status=2)
     assert key in line and "Z80" in line
     edit_first_result(copy, accuracy="1.5")
@@ -83,10 +86,15 @@ def test_folders_that_disagree_are_refused_and_nothing_changes(undisturbed, copy
     assert substance(out) == substance(undisturbed[0])
 
 
-def test_a_departure_is_not_merged_with_the_papers_setting(undisturbed, copy, tmp_path, quickly):
-    edit_first_result(copy, departure="It was done otherwise.")
-    line = quickly("merge", undisturbed[0], copy, "--out", tmp_path / "out", status=2)
-    assert "MD on post_operative without a departure (It was done otherwise)" in line
+def test_rows_of_other_code_or_settings_are_merged_apart(undisturbed, copy, other_machine, tmp_path, quickly):
+    edit_first_result(copy, accuracy="1.5", task="from other code")
+    quickly("replicate", *TINY, "--scenarios", 1, "--set", "NB=-K", "--out", tmp_path / "kernel", "--jobs", 1)
+    quickly("merge", copy, other_machine, tmp_path / "kernel", "--out", tmp_path / "out")
+    results = pd.read_csv(tmp_path / "out/results.csv")
+    assert results.query("status != 'ok'")[["accuracy", "status"]].values.tolist() == [[1.5, "stale"]]
+    assert results.settings.value_counts().to_dict() == {"NB=-K": 2}
+    quickly("merge", undisturbed[0], "--out", tmp_path / "out")
+    assert set(pd.read_csv(tmp_path / "out/results.csv").status) == {"ok"}
 
 
 def test_a_folder_without_results_is_refused(undisturbed, tmp_path, quickly):

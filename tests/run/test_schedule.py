@@ -54,13 +54,11 @@ def test_a_failure_stops_only_what_rests_on_it_and_a_retry_runs_only_that(tmp_pa
     assert [output.status for output in outputs] == ["broke" if task in spoilt else OK for task in tasks]
     assert len(first.ran) == len(set(first.ran))
     assert finished(tasks, Store(root)) == dict(zip(tasks, outputs, strict=True))
-    glance = finished(tasks, Store(root), at_a_glance=True)
-    assert [glance[task].status for task in tasks] == [output.status for output in outputs]
 
     retry = Inline()
     outputs = compute(tasks, root, retry, retry_failed=True)
     assert set(retry.ran) == spoilt
-    assert {output.status for output in finished(tasks, Store(root), at_a_glance=True).values()} == {OK}
+    assert {output.status for output in finished(tasks, Store(root)).values()} == {OK}
     assert [output.facts["total"] for output in outputs] == [total(task) for task in tasks]
 
 

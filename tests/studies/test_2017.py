@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -19,6 +18,7 @@ from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.learners import LEARNERS
 from mie_replica.studies.binary2017 import datasets as tables
 from mie_replica.studies.binary2017.protocol import LEAK, STUDY
+from mie_replica.studies.files import find_datasets
 
 REPLICATE = ("replicate", "--study", "2017", "--jobs", "1")
 
@@ -36,13 +36,17 @@ def save(path, values):
     return str(path)
 
 
+def datasets(*typed):
+    return find_datasets(STUDY, replace(STUDY.presets["quick"], datasets=list(map(str, typed))))
+
+
 def dataset(typed):
-    [found] = tables.datasets([str(typed)], Path(), None)
+    [found] = datasets(typed)
     return found
 
 
 def plan(typed, **choices):
-    return STUDY.plan(replace(STUDY.presets["quick"], datasets=[typed], **choices), Path())
+    return STUDY.plan(replace(STUDY.presets["quick"], **choices), datasets(typed))
 
 
 def score(planned, method, learner="NB"):
@@ -66,7 +70,7 @@ def test_a_built_in_table_is_the_one_that_its_checksum_names(name):
     assert tables.checksum(items) == known.checksum
     assert items.shape == table.values.shape == (known.rows, known.columns)
     if known.cdm_object:
-        item = int(re.search(r"item (\d+)", dataset(name).note)[1]) - 1
+        item = int(re.search(r"item (\d+)", dataset(name).facts["note"])[1]) - 1
         np.testing.assert_array_equal(table.labels, items[:, item])
         np.testing.assert_array_equal(table.values[:, :-1], np.delete(items, item, axis=1))
 
@@ -75,8 +79,8 @@ def test_the_reference_files_are_known_by_their_values(reference_data):
     paths = sorted((reference_data / "binary").glob("*.csv"))
     found = {path.stem: dataset(path) for path in paths}
     assert {each.source.fingerprint for each in found.values()} == {each.checksum for each in tables.known().values()}
-    assert found.pop("spect").origin == tables.PAPERS_OWN
-    assert {each.origin for each in found.values()} == {tables.STAND_IN}
+    assert found.pop("spect").facts["origin"] == tables.PAPERS_OWN
+    assert {each.facts["origin"] for each in found.values()} == {tables.STAND_IN}
 
 
 def test_csv_arff_and_keel_give_one_table(tmp_path):
@@ -110,7 +114,11 @@ def test_a_table_that_is_not_binary_and_complete_is_refused(tmp_path, place, val
 
 def test_other_unusable_files_are_refused(tmp_path):
     (tmp_path / "wide.csv").write_text("é,b,c\n0,1,0\n", encoding="utf-16")
-    cases = {"wide.csv": "not UTF-8", "absent.csv": "Cannot read", save(tmp_path / "few.csv", answers(9)): "too small"}
+    cases = {
+        "wide.csv": "not utf-8 text",
+        "absent.csv": "Cannot read",
+        save(tmp_path / "few.csv", answers(9)): "too small",
+    }
     for name, said in cases.items():
         with pytest.raises(InputError, match=said):
             dataset(tmp_path / name)
@@ -119,10 +127,13 @@ def test_other_unusable_files_are_refused(tmp_path):
 def test_two_tables_never_share_a_name(tmp_path):
     first, second = save(tmp_path / "a/t.csv", answers()), save(tmp_path / "b/t.csv", answers(seed=1))
     with pytest.raises(InputError, match="both would be called t"):
-        tables.datasets([first, second], Path(), None)
-    assert len(tables.datasets([first, save(tmp_path / "c/t.csv", answers())], Path(), None)) == 1
-    found = tables.datasets(["spect", save(tmp_path / "SPECT.csv", answers())], Path(), None)
-    assert [(each.name, each.origin) for each in found] == [("spect", "the paper's D1"), ("file SPECT", tables.UNKNOWN)]
+        datasets(first, second)
+    assert len(datasets(first, save(tmp_path / "c/t.csv", answers()))) == 1
+    found = datasets("spect", save(tmp_path / "SPECT.csv", answers()))
+    assert [(each.name, each.facts["origin"]) for each in found] == [
+        ("spect", "the paper's D1"),
+        ("file SPECT", tables.UNKNOWN),
+    ]
 
 
 def test_a_plan_needs_no_toolchain(tmp_path):
@@ -152,7 +163,7 @@ def test_a_users_table_and_the_leak_are_labelled(run):
 
 
 def test_the_published_score_is_the_mean_of_five_models_on_complete_test_rows(run):
-    [(models, whole)] = score(plan(str(run[0] / "=odd <b>.csv"), scenarios=[50]), "MILR", "LR").folds
+    [(models, _, whole)] = score(plan(str(run[0] / "=odd <b>.csv"), scenarios=[50]), "MILR", "LR").folds
     truth, *copies = materialise([whole, *(model.train for model in models)])
     assert len({copy.values.tobytes() for copy in copies}) == 5
     right = 0
@@ -169,8 +180,8 @@ def test_verify_passes_and_a_folder_keeps_one_table_under_a_name(run, tmp_path):
     before = (home / "out/results.csv").read_bytes()
     other = save(home / "=odd <b>.csv", answers(seed=1))
     cheap = (*REPLICATE, "--datasets", other, "--scenarios", 0, "--learners", "NB", "--repeats", 2)
-    assert "another table called file =odd <b>" in refusal(*cheap, "--out", home / "out")
-    assert "another table" in refusal("verify", home / "out")
+    assert "another dataset called file =odd <b>" in refusal(*cheap, "--out", home / "out")
+    assert "another dataset" in refusal("verify", home / "out")
     mie(*cheap, "--out", home / "other")
     assert "differs" in refusal("merge", home / "out", home / "other", "--out", home / "both")
     assert (home / "out/results.csv").read_bytes() == before
@@ -202,7 +213,7 @@ def test_held_out_rows_shape_the_training_rows_only_under_the_published_protocol
     methods = ("MF", "HD", "MILR", "MIEM")
     sound = [first_fold(path, "sound", method)[0][0].train for method in methods for path in paths]
     leaky = [first_fold(path, "published", "MILR")[0][0].train for path in paths]
-    models, tested = first_fold(paths[0], "sound", "MIEM")
+    models, _, tested = first_fold(paths[0], "sound", "MIEM")
     held_out, seen, one, other, *filled = materialise([tested, models[0].train.imputation.of, *leaky, *sound])
     np.testing.assert_array_equal(held_out.values, values[test])
     # The imputer is given the training rows and their labels, and nothing else.

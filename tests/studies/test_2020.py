@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from commands import accuracies, mie, refusal
+from planning import plan
 
 from mie_replica.engine.store import Store
 from mie_replica.experiment.learning import CrossValidate, Prediction
 from mie_replica.experiment.views import Impute, Rows
 from mie_replica.studies import mie2020
 from mie_replica.studies.mie2020.datasets import DATASETS
-from mie_replica.studies.mie2020.protocol import STUDY
 
 LARGE = ("connect4", "forest_cover", "epileptic_seizure", "har", "isolet")
 SMALL_RUN = ("--datasets", "post_operative,ecoli", "--scenarios", "0,7")
@@ -30,18 +30,16 @@ def copy_of_run(small_run, tmp_path):
     return Path(shutil.copytree(small_run[0], tmp_path / "copy"))
 
 
-def plan(**choices):
-    return STUDY.plan(STUDY.select("quick", **choices), Path())
-
-
-def test_table_2_is_reproduced_on_the_15_smaller_tables(reference_data, tmp_path):
-    names = ",".join(name for name in DATASETS if name not in LARGE)
-    mie("replicate", "--datasets", names, "--scenarios", 0, "--data-dir", reference_data / "uci", "--out", tmp_path)
+@pytest.mark.parametrize("bundled", [True, False], ids=["the bundled ten", "five more"])
+def test_table_2_is_reproduced_on_the_15_smaller_datasets(request, bundled, tmp_path):
+    names = [name for name, entry in DATASETS.items() if name not in LARGE and entry.bundled == bundled]
+    files = () if bundled else ("--data-dir", request.getfixturevalue("reference_data") / "uci")
+    mie("replicate", "--datasets", ",".join(names), "--scenarios", 0, *files, "--out", tmp_path)
     ours = accuracies(tmp_path).groupby(["dataset", "learner"]).agg(["mean", "std"])
     published = pd.read_csv(Path(mie2020.__file__).with_name("published.csv")).query("table == 2")
     both = ours.join(published.set_index(["dataset", "learner"]))
     missed = both[((both["mean"] - both.value).abs() > 0.015) | ((both["std"] - both.sd).abs() > 0.015)]
-    assert len(both) == 75
+    assert len(both) == (50 if bundled else 25)
     assert set(missed.index) <= {
         *(("lsvt", "NB"), ("lsvt", "PART"), ("hill_valley", "SMO")),
         *(("abalone", "RF"), ("statlog", "RF"), ("lsvt", "RF")),
@@ -157,7 +155,7 @@ def test_the_sound_protocol_runs_and_is_compared_with_nothing(tmp_path):
 
 
 def test_different_tasks_have_different_keys_and_a_wider_plan_keeps_them():
-    tasks = plan(repeats=2).tasks
+    tasks = plan(repeats=(1, 2)).tasks
     keys = {task.key for task in tasks}
     assert len(keys) == len(tasks)
     assert keys > {task.key for task in plan().tasks}
@@ -165,7 +163,7 @@ def test_different_tasks_have_different_keys_and_a_wider_plan_keeps_them():
 
 def test_verify_notices_a_score_without_a_task(copy_of_run):
     with (copy_of_run / "results.csv").open("a") as sheet:
-        sheet.write("flags,0,1,complete,NB,85.71,ok,0.1\n")
+        sheet.write("flags,0,1,complete,NB,85.71,ok,0.1,,made-up\n")
     assert (
         "Unsupported result. results.csv (dataset flags" in mie("verify", copy_of_run, "--sample", 1, status=1).stdout
     )

@@ -17,7 +17,7 @@ from distributed import Client, KilledWorker
 from mie_replica.data.table import Table
 from mie_replica.engine.costs import cost
 from mie_replica.engine.executors.pool import bytes_needed
-from mie_replica.engine.executors.remote import MEMORY, Site, Steward, Supply, capacity, release, run_job
+from mie_replica.engine.executors.remote import MEMORY, SchedulerSide, Site, Supply, capacity, release, run_job
 from mie_replica.engine.executors.worker import Job
 from mie_replica.engine.graph import Output, Task
 from mie_replica.errors import InputError
@@ -50,7 +50,7 @@ class DaskExecutor:
             stack.enter_context(dask.config.set(DASK_SETTINGS))
             self.client = self.connect(stack)
             stack.callback(self.disconnect)
-            self.client.register_plugin(Steward(self.client.id))
+            self.client.register_plugin(SchedulerSide(self.client.id))
             self.distribute(Site(release()), self.client.id)
             while not self.threads:
                 time.sleep(0.1)

@@ -81,7 +81,7 @@ class Supply(WorkerPlugin):
         self.table = table
 
 
-class Steward(SchedulerPlugin):
+class SchedulerSide(SchedulerPlugin):
     """Admits the workers that join, and clears up after the client, however that ends."""
 
     def __init__(self, client: str) -> None:

@@ -4,24 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from mie_replica.experiment.values import PUBLISHED, SOUND, Mechanism
 from mie_replica.studies.audit.arms import (
-    AUTHORS,
     BAGGING,
     CLASS_HIDDEN,
     INTENDED,
     LEAKY,
-    MAR,
-    MCAR,
-    MI,
-    MNAR,
     MOST_COPIES,
     MULTIPLE_IMPUTERS,
+    ON_MI,
     RFIMPUTE,
     USUAL_COPIES,
     Arm,
     arm,
 )
-from mie_replica.studies.study import PUBLISHED, SOUND
 
 Weights = Mapping[Arm, int]
 COPIES = (1, 2, 3, 10, MOST_COPIES)
@@ -35,7 +31,7 @@ class Contrast:
     weights: Weights
 
     def by_imputer(self) -> dict[str, Weights]:
-        if all(each.imputer != MI for each in self.weights):
+        if all(each.method not in ON_MI for each in self.weights):
             return {"": self.weights}
         return {name: {each.by(name): w for each, w in self.weights.items()} for name in MULTIPLE_IMPUTERS}
 
@@ -54,7 +50,7 @@ def beside(weights: Weights, method: str) -> Weights:
     return {**weights, arm(method): 0}
 
 
-def change(method: str, baseline: str, before: str = AUTHORS, **setting: Any) -> Weights:
+def change(method: str, baseline: str, before: str = Mechanism.AUTHORS, **setting: Any) -> Weights:
     """The gain in this setting, less the gain under the published protocol with the gaps `before`."""
     return {**gain(method, baseline, **setting), **gain(baseline, method, mechanism=before)}
 
@@ -79,17 +75,19 @@ def set_up(words: str, **setting: Any) -> SetUp:
     )
 
 
-class Mechanism(NamedTuple):
+class UnderMechanism(NamedTuple):
     mi_in_stack: Contrast
     change_from_mcar: Contrast
     stack: Contrast
     vote: Contrast
 
 
-def under(mechanism: str) -> Mechanism:
-    return Mechanism(
+def under(mechanism: str) -> UnderMechanism:
+    return UnderMechanism(
         Contrast(f"{mechanism}: stack on MI over stack on SI", gain("MI_SE", "SI_SE", mechanism=mechanism)),
-        Contrast(f"{mechanism}: change in that from MCAR", change("MI_SE", "SI_SE", MCAR, mechanism=mechanism)),
+        Contrast(
+            f"{mechanism}: change in that from MCAR", change("MI_SE", "SI_SE", Mechanism.MCAR, mechanism=mechanism)
+        ),
         Contrast(f"{mechanism}: stack on MI over SI", gain("MI_SE", "SI", mechanism=mechanism)),
         Contrast(f"{mechanism}: vote on MI over SI", gain("MI_Hom", "SI", mechanism=mechanism)),
     )
@@ -119,13 +117,13 @@ SOUND_OVER_FOREST = Contrast(
     "Sound: stack on MI over RF on SI", {arm("MI_SE", SOUND): 1, arm("SI", SOUND, learner="RF"): -1}
 )
 
-MASKS = set_up("True MCAR", mechanism=MCAR)
+MASKS = set_up("True MCAR", mechanism=Mechanism.MCAR)
 TARGETS = set_up("Intended classes", protocol=INTENDED)
 NO_CLASS = set_up("Imputers without the class", protocol=CLASS_HIDDEN)
 RFIMPUTE_OVER_MISSFOREST = Contrast("rfImpute over missForest", gain(RFIMPUTE, "RFI"))
 
 STACK_BY_COPIES, VOTE_BY_COPIES = by_copies("Stack", "MI_SE"), by_copies("Vote", "MI_Hom")
-UNDER = {mechanism: under(mechanism) for mechanism in (MAR, MNAR)}
+UNDER = {mechanism: under(mechanism) for mechanism in (Mechanism.MAR, Mechanism.MNAR)}
 
 
 class Control(NamedTuple):
@@ -173,5 +171,5 @@ CONTROLS = {
         ),
     ),
     "m": Control(FUTURE_WORK, (*STACK_BY_COPIES.values(), *VOTE_BY_COPIES.values())),
-    "mechanism": Control(FUTURE_WORK, (*UNDER[MAR], *UNDER[MNAR])),
+    "mechanism": Control(FUTURE_WORK, (*UNDER[Mechanism.MAR], *UNDER[Mechanism.MNAR])),
 }

@@ -4,9 +4,10 @@ from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from mie_replica.methods.learners import LEARNERS
 from mie_replica.report import provenance
 from mie_replica.report.model import Bullets, Cell, Part, Report, ReportTable, Section
-from mie_replica.report.wording import scenarios
+from mie_replica.report.wording import scenarios, signed, span
 from mie_replica.results.sheets import Results
 from mie_replica.stats.paired import Paired
 from mie_replica.stats.samples import counted
@@ -15,10 +16,9 @@ from mie_replica.studies.audit.arms import MULTIPLE_IMPUTERS
 from mie_replica.studies.audit.controls import CONTROLS, Contrast
 from mie_replica.studies.audit.figure import figure
 from mie_replica.studies.audit.findings import comparison_sheet, findings
-from mie_replica.studies.audit.sentences import Found, answer, opening, signed, span
-from mie_replica.studies.mie2020.grid import LEARNERS
+from mie_replica.studies.audit.sentences import Found, answer, opening
 from mie_replica.studies.mie2020.names import credits, title
-from mie_replica.studies.mie2020.protocol import EVERY_SCENARIO
+from mie_replica.studies.mie2020.protocol import SCENARIOS
 
 QUESTIONS = {
     c.IMPUTATION: "The paper's stack pools five learners and is cross-validated on test labels. Here the baselines get "
@@ -89,7 +89,7 @@ def _sections(found: Found, tables: Sequence[str]) -> Iterator[Section]:
             parts = [
                 *answer(found, question),
                 _overview(found, contrasts),
-                _table("By scenario", found, contrasts, "scenario", {number: str(number) for number in EVERY_SCENARIO}),
+                _table("By scenario", found, contrasts, "scenario", {number: str(number) for number in SCENARIOS}),
                 _table("By table", found, contrasts, "dataset", {name: title(name) for name in tables}),
             ]
         yield Section(question, [introduction, *parts])
@@ -110,7 +110,6 @@ def build(results: Results) -> Report:
         title="Multiple Imputation Ensembles: does the conclusion hold?",
         subtitle="An audit of A. Aleryani, W. Wang and B. de la Iglesia, SN Computer Science 1:134 (2020)",
         ran=_ran(results),
-        warnings=provenance.warnings(results),
         findings=opening(found),
         figures=figure(found),
         sections=[

@@ -3,8 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from mie_replica.report.wording import scenarios
-from mie_replica.stats.intervals import Interval
+from mie_replica.report.wording import scenarios, signed, span
 from mie_replica.stats.paired import Paired
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.arms import MOST_COPIES, USUAL_COPIES
@@ -13,14 +12,6 @@ from mie_replica.studies.audit.findings import Effect
 from mie_replica.studies.mie2020.names import title
 
 Found = Mapping[Contrast, Effect]
-
-
-def signed(value: float, digits: int = 1) -> str:
-    return f"{value:+z.{digits}f}".replace("-", "−")
-
-
-def span(interval: Interval) -> str:
-    return " to ".join(map(signed, interval))
 
 
 def effect(paired: Paired) -> str:

@@ -10,11 +10,11 @@ import pandas as pd
 from scipy import stats
 
 from mie_replica.data.table import Floats
+from mie_replica.experiment.values import SOUND
 from mie_replica.results.sheets import Results
 from mie_replica.stats.ranks import ALPHA, UndefinedError
 from mie_replica.stats.samples import Scores, settle
 from mie_replica.studies.binary2017.grid import BASELINE, COMPLETE, IMPUTERS, LEARNERS, RATES
-from mie_replica.studies.study import SOUND
 
 FEWEST_RUNS = 3
 
@@ -77,7 +77,9 @@ class Analysis2017:
         self.results, self.sound = results, results.record["protocol"] == SOUND
         self.rows = rows = results.results
         self.origins: dict[str, str] = dict(zip(rows["dataset"], rows.get("origin", ()), strict=True))
-        self.learners = tuple(name for name in LEARNERS if name in set(rows["learner"]))
+        self.learners = tuple(
+            name for name in dict.fromkeys([*LEARNERS, *rows["learner"]]) if name in set(rows["learner"])
+        )
         self.imputers = tuple(name for name in IMPUTERS if name in set(rows["method"]))
         self.rates = tuple(rate for rate in RATES if rate in set(rows["scenario"]))
         self._scores = Scores(rows, ["learner", "scenario", "method"], "accuracy")

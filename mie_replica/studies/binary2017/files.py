@@ -1,14 +1,17 @@
 """A user's file as a complete binary table, or the reason why it is not one."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from mie_replica.data.columns.field import GAP_MARKERS, level_key, marked
-from mie_replica.data.reader import read_sheet
+from mie_replica.data.reader import ReadOptions, read_sheet
 from mie_replica.data.sheet import Cells, quoted
 from mie_replica.data.table import Floats
 from mie_replica.errors import InputError
+from mie_replica.names import listed
 from mie_replica.studies.binary2017.grid import FOLDS
 
 FEWEST_FEATURES = 2
@@ -28,20 +31,21 @@ def _zeros_and_ones(cells: Cells) -> Floats:
     return np.array([levels.index(key) for key in keys], dtype=float)[cells.codes]
 
 
-def _values(path: Path) -> Floats:
-    sheet = read_sheet(path)
-    values = np.column_stack([_zeros_and_ones(cells) for cells in sheet.columns])
+def _values(path: Path, options: ReadOptions, target: str | None) -> Floats:
+    sheet = read_sheet(path, options)
+    last = sheet.position(target) if target else len(sheet.names) - 1
+    left_out = {last, *(sheet.position(name) for typed in options.ignore for name in listed(typed))}
+    kept = [*(j for j in range(len(sheet.names)) if j not in left_out), last]
+    values = np.column_stack([_zeros_and_ones(sheet.columns[j]) for j in kept])
     if len(values) < FOLDS or values.shape[1] <= FEWEST_FEATURES:
         raise InputError(f"It is too small. The study needs {FOLDS} rows, and {FEWEST_FEATURES} features and a class")
     if np.ptp(values[:, -1]) == 0:
-        raise InputError(f"The class, {quoted(sheet.names[-1])}, has one value. Put the column to predict last")
+        raise InputError(f"The class, {quoted(sheet.names[last])}, has one value. Put the column to predict last")
     return values
 
 
-def read_binary(path: Path) -> Floats:
+def read_binary(path: Path, reading: Mapping[str, Any], target: str | None) -> Floats:
     try:
-        return _values(path)
+        return _values(path, ReadOptions(**reading), target)
     except InputError as error:
-        # The reader's advice on encodings names an option that `replicate` does not have.
-        reason = "It is not UTF-8 text. Save it as that" if "--encoding" in str(error) else error
-        raise InputError(f"{path}: {reason}.") from error
+        raise InputError(f"{path}: {error}.") from error

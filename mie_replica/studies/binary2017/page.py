@@ -60,7 +60,7 @@ def build(results: Results) -> Report:
         title="Imputation for binary data: do the claims hold?",
         subtitle="A replication of S. Ghorbani and M. C. Desmarais, Applied Artificial Intelligence 31(1) (2017)",
         ran=_ran(analysis),
-        warnings=[*provenance.warnings(results), *caveats],
+        warnings=caveats,
         remarks=notes.unmoved(analysis),
         claims=check_claims(analysis),
         claim_notes=[notes.RULES],

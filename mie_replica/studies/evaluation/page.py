@@ -137,8 +137,6 @@ def unused_repeats(done: pd.DataFrame) -> list[str]:
 
 def build(results: Results) -> Report:
     table = results.record["runs"][-1]["table"]
-    if len(results.datasets) > 1:
-        raise InputError("The folder holds evaluations of several tables; report on each one's own folder.")
     if "by_fold" not in results.results and (results.results["status"] == OK).any():
         raise InputError("results.csv has lost its column by_fold; run the same `mie evaluate` again.")
     done = results.results[results.results["status"] == OK]
@@ -146,7 +144,10 @@ def build(results: Results) -> Report:
     compared = {measure: scores for measure, scores in compared.items() if len(scores)}
     scenarios = sorted({scenario for scores in compared.values() for scenario in scores["scenario"]})
     rows, gaps = sum(table["classes"].values()), sum(table["gaps"].values())
-    sheets = [scores.assign(measure=measure.lower()) for measure, scores in compared.items()]
+    settings = done[["method", "learner", "settings"]].drop_duplicates()
+    sheets = [
+        scores.assign(measure=measure.lower()).merge(settings, how="left") for measure, scores in compared.items()
+    ]
     answers = [Bullets(measure, list(answer(measure, scores))) for measure, scores in compared.items()]
     advice = [ONE_REPEAT] if sheets and sheets[0]["repeats"].max() == 1 else []
     return Report(
@@ -165,7 +166,7 @@ def build(results: Results) -> Report:
             provenance.failures_section(results),
             provenance.provenance_section(results),
         ],
-        warnings=[*provenance.warnings(results), *unused_repeats(done)],
+        warnings=unused_repeats(done),
         sheets={"scores.csv": pd.concat(sheets)} if sheets else {},
         closing=for_terminal(answers, compared[ACCURACY]) if compared else "",
     )

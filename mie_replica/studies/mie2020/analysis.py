@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
+from typing import Any
 
 import pandas as pd
 
@@ -59,7 +60,20 @@ class Analysis2020:
         self.tables = [name for name in dict.fromkeys([*paper_tables(), *ran]) if name in ran]
         rows = results.results[results.results["repeat"] <= REPEATS]
         self.rows = rows.assign(accuracy=rows["accuracy"].astype(float).where(rows["status"] == OK))
+        self.learners = list(dict.fromkeys([*LEARNERS, *rows["learner"]]))
+        self.methods = [name for name in dict.fromkeys([*METHODS, *rows["method"]]) if name != COMPLETE]
+        """The paper's, and then any others that were run."""
         self.scores = Scores(self.rows, ["learner", "scenario", "method"], "accuracy")
+
+    @cached_property
+    def changed(self) -> dict[str, list[tuple[Any, ...]]]:
+        """By learner, the dataset, scenario, method and label of each score with changed settings."""
+        rows = self.rows[self.rows["settings"] != ""]
+        columns = ["dataset", "scenario", "method", "settings"]
+        return {
+            str(name): list(own[columns].drop_duplicates().itertuples(index=False))
+            for name, own in rows.groupby("learner")
+        }
 
     def _block(self, columns: dict[str, tuple[str, int, str]]) -> Block:
         names = tuple(compress(columns, self.scores.together(list(columns.values()))))

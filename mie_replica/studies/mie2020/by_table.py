@@ -7,7 +7,7 @@ import pandas as pd
 from mie_replica.report.model import Cell, Part, ReportTable, cells
 from mie_replica.report.wording import extent
 from mie_replica.studies.mie2020.analysis import Analysis2020
-from mie_replica.studies.mie2020.grid import COMPLETE, LEARNERS, METHODS
+from mie_replica.studies.mie2020.grid import COMPLETE, LEARNERS
 from mie_replica.studies.mie2020.names import heading, leak, title
 
 
@@ -36,12 +36,12 @@ def _details(analysis: Analysis2020) -> Iterator[ReportTable]:
     gapped = analysis.rows[analysis.rows["method"] != COMPLETE]
     groups = gapped.groupby(["dataset", "learner", "scenario", "method"])["accuracy"].agg(["mean", "count"])
     found = dict(zip(groups.index, groups.itertuples(index=False, name=None), strict=True))
-    methods = [method for method in METHODS if method in set(gapped["method"].unique())]
+    methods = [method for method in analysis.methods if method in set(gapped["method"].unique())]
     columns = ["Learner", "Scenario", "Repeats", *(heading(analysis, method) for method in methods)]
     scenarios = sorted(gapped["scenario"].unique())
     for name in analysis.tables:
         rows = []
-        for learner, scenario in ((learner, scenario) for learner in LEARNERS for scenario in scenarios):
+        for learner, scenario in ((learner, scenario) for learner in analysis.learners for scenario in scenarios):
             row = [found.get((name, learner, scenario, method)) for method in methods]
             if any(row):
                 values = _accuracies([cell[0] if cell else float("nan") for cell in row], absent="failed")

@@ -7,8 +7,15 @@ import pandas as pd
 from mie_replica.stats.verdicts import Estimate, Judgement, Verdict, judge, matches
 from mie_replica.studies.mie2020.analysis import Analysis2020
 from mie_replica.studies.mie2020.estimates import Number, our_numbers
-from mie_replica.studies.mie2020.published import Key, Printed, explanation, published
-from mie_replica.studies.records import departures
+from mie_replica.studies.mie2020.published import (
+    ACCURACY_TABLES,
+    AVERAGE,
+    COMPLETE_TABLE,
+    Key,
+    Printed,
+    explanation,
+    published,
+)
 
 SOUND = "the sound protocol is other work than the paper's"
 
@@ -47,19 +54,34 @@ class Compared:
         return None
 
 
-def _under_sound(number: Number) -> Number:
-    estimate = replace(number.estimate, obstacles=(SOUND, *number.estimate.obstacles))
-    return replace(number, estimate=estimate, stars=number.stars and replace(number.stars, comparable=False))
+def _other_work(analysis: Analysis2020, key: Key) -> list[str]:
+    """Why the number does not come from the paper's experiment."""
+
+    def rests_on(dataset: str, scenario: int, method: str) -> bool:
+        if key.table == COMPLETE_TABLE:
+            return scenario == 0 and dataset == key.dataset
+        in_scenario = scenario > 0 and key.scenario in (str(scenario), AVERAGE)
+        # A rank or a p-value rests on every method.
+        return in_scenario and (method == key.method or key.table not in ACCURACY_TABLES.values())
+
+    labels = (label for *cell, label in analysis.changed.get(key.learner, ()) if rests_on(*cell))
+    return [*([SOUND] if analysis.sound else []), *(f"changed settings: {label}" for label in dict.fromkeys(labels))]
+
+
+def _with_obstacles(analysis: Analysis2020, key: Key, number: Number) -> Number:
+    estimate = replace(number.estimate, obstacles=(*_other_work(analysis, key), *number.estimate.obstacles))
+    if number.stars and (analysis.sound or key.learner in analysis.changed):
+        number = replace(number, stars=replace(number.stars, comparable=False))
+    return replace(number, estimate=estimate)
 
 
 def compare(analysis: Analysis2020) -> dict[Key, Compared]:
-    numbers, departed, compared = our_numbers(analysis), departures(analysis.results), {}
+    numbers, compared = our_numbers(analysis), {}
     for key in {**published(), **numbers}:
         printed, ours = published().get(key), numbers.get(key, Number(Estimate()))
-        has_value = ours.estimate.value is not None
-        if has_value and analysis.sound:
-            ours = _under_sound(ours)
-        notes = (*ours.estimate.obstacles, *ours.notes, explanation(key), *(departed if has_value else ()))
+        if ours.estimate.value is not None:
+            ours = _with_obstacles(analysis, key, ours)
+        notes = (*ours.estimate.obstacles, *ours.notes, explanation(key))
         judgement = judge(printed.value, ours.estimate) if printed else None
         compared[key] = Compared(printed, ours, judgement, tuple(filter(None, notes)))
     return compared

@@ -2,35 +2,23 @@
 
 import csv
 import hashlib
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
 
 from mie_replica import toolchain
 from mie_replica.data.sources import DataFile
 from mie_replica.data.table import Table
+from mie_replica.engine.graph import Shape, Source
+from mie_replica.experiment.partitions import Given, Thirds
+from mie_replica.experiment.values import Dataset
 from mie_replica.studies.mie2020 import layouts
 
 TABLES = Path(__file__).parent / "tables"
 
 
 @dataclass(frozen=True)
-class ThreeFold:
-    """Two of Weka's three stratified folds train. Rows of `untested_classes` are then dropped from the third."""
-
-    shuffle: bool
-    untested_classes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Given:
-    """These rows train, in this order. The others, in the table's order, are the test."""
-
-    train_rows: tuple[int, ...] | range
-
-
-@dataclass(frozen=True)
-class Dataset:
+class CatalogueEntry:
     """`rows`, `features` and `classes` are the sizes of `load()`. `draw_order` is for `published_mask`.
 
     `nominal` of the features are so, and they become `indicators` columns of a design matrix.
@@ -48,7 +36,7 @@ class Dataset:
     indicators: int
     bundled: bool = False
     note: str = ""
-    split: ThreeFold | Given = ThreeFold(shuffle=True)
+    split: Thirds | Given = field(default_factory=Thirds)
     draw_order: tuple[int | None, ...] | None = None
     intended_layout: layouts.Layout | None = None
 
@@ -78,6 +66,20 @@ class Dataset:
         folder = (TABLES if self.bundled else data_dir or _downloads()) / self.name
         layout = self.intended_layout if intended_target and self.intended_layout else self.layout
         return layout(*(source.read(folder) for source in self.sources))
+
+    def dataset(self, data_dir: Path | None = None) -> Dataset:
+        """Nothing is loaded here, so that a plan needs no file."""
+        size = Shape(
+            self.rows, self.features, self.nominal, self.features - self.nominal + self.indicators, self.classes
+        )
+        source = Source(self.fingerprint, size=size, load=partial(self.load, data_dir))
+        intended = Source(
+            f"{self.fingerprint} with its intended class", size=size, load=partial(self.load, data_dir, True)
+        )
+        facts = {"kind": self.kind, "note": self.note}
+        return Dataset(
+            self.name, source, facts, self.split, self.draw_order, intended if self.intended_layout else None
+        )
 
     def _lies_in(self, root: Path) -> bool:
         return all(source.find(root / self.name) for source in self.sources)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mie_replica.experiment.methods import METHODS as ALL_METHODS
 from mie_replica.stats.claims import Asserts, Basis, Observation
 from mie_replica.stats.ranks import ALPHA, UndefinedError, friedman, mean_ranks, nemenyi, ranks
 from mie_replica.stats.samples import Sample, counted, settle
@@ -175,8 +176,10 @@ class Evidence2020:
             raise UndefinedError(f"it needs {names} on {kind or 'the same'} tables{_where(scenarios)}")
         ran = frame.index.unique("scenario")
         tables = min((own.index.unique("dataset") for _, own in frame.groupby("scenario")), key=len)
+        # The columns are methods, or else imputers.
+        methods = [name for name, method in ALL_METHODS.items() if {name, method.imputer_name} & set(columns)]
         counts = self.analysis.repeats
-        counts = counts[counts["method"].str.startswith(tuple(columns))]
+        counts = counts[counts["method"].isin(methods)]
         repeats = counts[counts["dataset"].isin(tables) & counts["scenario"].isin(ran)]["size"]
         sizes = {"scenarios": (len(ran), len(scenarios)), "repeats": (min(repeats, default=0), REPEATS)}
         return frame[list(columns)], _basis(tables, KINDS.get(kind, len(paper_tables())), **sizes)

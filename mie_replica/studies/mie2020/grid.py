@@ -1,6 +1,8 @@
 """The names and sizes of the paper's experiment, in the paper's order."""
 
-LEARNERS = ("J48", "NB", "PART", "SMO", "RF")
+from mie_replica.methods.learners import BASE_LEARNERS
+
+LEARNERS = BASE_LEARNERS
 METHODS = ("MD", "SI", "RFI", "MICE_Hom", "EMB_Hom", "MICE_SE", "EMB_SE")
 STACKED = ("MICE_SE", "EMB_SE")
 COMPLETE = "complete"

@@ -30,10 +30,10 @@ _SOUND = (
 )
 
 
-def _some(found: Iterable[str], whole: tuple[str, ...], noun: str) -> str:
-    names = [name for name in whole if name in set(found)]
-    if len(names) == len(whole):
-        return f"all {len(whole)} {noun}s"
+def _some(found: Iterable[str], papers: tuple[str, ...], noun: str) -> str:
+    names = [name for name in dict.fromkeys([*papers, *found]) if name in set(found)]
+    if tuple(names) == papers:
+        return f"all {len(papers)} {noun}s"
     return f"{noun}{'s' * (len(names) > 1)} {', '.join(names)}" if names else f"no {noun}"
 
 
@@ -110,7 +110,7 @@ def build(results: Results) -> Report:
         title="Multiple Imputation Ensembles: does it reproduce?",
         subtitle="A replication of A. Aleryani, W. Wang and B. de la Iglesia, SN Computer Science 1:134 (2020)",
         ran=_ran(analysis),
-        warnings=[*provenance.warnings(results), *caveats],
+        warnings=caveats,
         tally=tally(cell.judgement for cell in compared.values() if cell.judgement),
         remarks=_remarks(analysis, compared),
         claims=check_claims(analysis),

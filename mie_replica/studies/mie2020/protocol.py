@@ -1,112 +1,74 @@
-"""The experiment: split, mask, impute, learn, score. docs/protocol.md gives the evidence for each step."""
+"""The 2020 study's experiments. docs/protocol.md gives the evidence, and experiment/methods.py has the methods."""
 
-from pathlib import Path
-from typing import Any
+from dataclasses import replace
 
-from mie_replica.engine.graph import View, seed_for
-from mie_replica.experiment.ensembles import Ensembles, Models, completed_copies
-from mie_replica.experiment.learning import Dissimilarity, Fit, Score
-from mie_replica.experiment.views import Completed, Mask, Masked
-from mie_replica.methods.imputers import Amelia, Imputer, MeanOrMode, Mice, MissForest
-from mie_replica.methods.learners import LEARNERS
-from mie_replica.methods.missingness import mcar_mask, published_mask
-from mie_replica.results.folder import DEPARTURE
-from mie_replica.results.plan import Plan
+from mie_replica.experiment.methods import COMPLETE, METHODS
+from mie_replica.experiment.splits import Holdout
+from mie_replica.experiment.values import PUBLISHED, SOUND, Dataset, Experiment, Mechanism, Protocol, Scenario, Seeds
+from mie_replica.methods.learners import LEARNERS, Learner
 from mie_replica.studies.mie2020 import grid
-from mie_replica.studies.mie2020.datasets import DATASETS, Dataset
-from mie_replica.studies.mie2020.rules import RULES
-from mie_replica.studies.mie2020.split import split
+from mie_replica.studies.mie2020.datasets import BUNDLED, DATASETS
+from mie_replica.studies.mie2020.files import from_file
 from mie_replica.studies.study import Selection, Study
 
-RANGER = "RFI on {dataset} grew its forests with ranger, not with the paper's randomForest."
+SEEDS = Seeds(
+    gaps="2020/{dataset}/{scenario}/{repeat}", imputation="2020/{dataset}/{scenario}/{repeat}/{imputer}/{copy}"
+)
+PROTOCOLS = {
+    PUBLISHED: Protocol(
+        Holdout(),
+        Mechanism.AUTHORS,
+        SEEDS,
+        papers_targets=True,
+        imputers_see_class=True,
+        mice_leaves_gaps=True,
+        stacks_see_test_labels=True,
+    ),
+    SOUND: Protocol(Holdout(), Mechanism.MCAR, SEEDS),
+}
+ALL_REPEATS = tuple(range(1, grid.REPEATS + 1))
+SCENARIOS = {0: Scenario()} | {number: Scenario(number, *shares) for number, shares in grid.SCENARIOS.items()}
 
 
-def imputers(mice_leaves_gaps: bool, ranger: bool = False) -> dict[str, tuple[Imputer, int]]:
-    """Each imputer, with its number of copies (Sections 4.3 and 4.4)."""
-    return {
-        "SI": (MeanOrMode(), 1),
-        "RFI": (MissForest(trees=300, iterations=5, backend="ranger" if ranger else "randomForest"), 1),
-        "MICE": (Mice("pmm", iterations=20, leave_unfilled=mice_leaves_gaps), 5),
-        "EMB": (Amelia(), 5),
-    }
+def seeded(learner: Learner, repeat: int) -> Learner:
+    """On the complete data only RF draws random numbers, so only RF has repeats: its seeds."""
+    return learner.with_default("-S", str(repeat)) if learner.name == "RF" else learner
 
 
-def with_gaps(dataset: Dataset, train: View, scenario: int, repeat: int, authors_gaps: bool) -> Masked:
-    share, rate = grid.SCENARIOS[scenario]
-    if authors_gaps:
-        mask = Mask(train, published_mask, (share, rate, repeat, dataset.draw_order))
-    else:
-        mask = Mask(train, mcar_mask, (share, rate, seed_for("2020", dataset.name, scenario, repeat)))
-    return Masked(train, mask, feature_share=share, record_rate=rate)
+def experiments(selection: Selection, dataset: Dataset) -> list[Experiment]:
+    with_gaps = Experiment(
+        [dataset],
+        PROTOCOLS[selection.protocol],
+        [SCENARIOS[number] for number in selection.scenarios if number],
+        selection.repeats,
+        [METHODS[name] for name in selection.methods],
+        [LEARNERS[name] for name in selection.learners],
+    )
+    if 0 not in selection.scenarios:
+        return [with_gaps]
+    complete = replace(with_gaps, scenarios=[SCENARIOS[0]], methods=[COMPLETE])
+    table_2 = [
+        replace(complete, repeats=[seed], learners=[seeded(learner, seed)])
+        for learner in complete.learners
+        for seed in (ALL_REPEATS if learner.name == "RF" else [1])
+    ]
+    return [*table_2, with_gaps]
 
 
-def add_gaps(plan: Plan, cell: dict[str, Any], masked: Masked) -> None:
-    plan.add("gaps", cell | {"nominal_share": round(masked.feature_share * masked.record_rate, 6)}, masked.mask)
-
-
-def add_copy(plan: Plan, known: dict[str, Any], copy: Completed, truth: View) -> None:
-    plan.add("imputations", known | {"seed": copy.imputation.seed}, copy.imputation, Dissimilarity(copy, truth))
-
-
-def add_score(plan: Plan, cell: dict[str, Any], method: str, learner: str, models: Models, test: View) -> None:
-    plan.add("results", cell | {"method": method, "learner": learner}, *models, Score(((models, test),)))
-
-
-def add_complete(plan: Plan, selection: Selection, name: str, train: View, test: View) -> None:
-    """Table 2. Only RF draws random numbers, so only RF has repeats: its seeds."""
-    for learner in selection.learners:
-        seeds = range(1, grid.REPEATS + 1)
-        variants = [LEARNERS["RF"].seeded(seed) for seed in seeds] if learner == "RF" else [LEARNERS[learner]]
-        for repeat, variant in enumerate(variants, start=1):
-            cell = {"dataset": name, "scenario": 0, "repeat": repeat}
-            add_score(plan, cell, grid.COMPLETE, learner, (Fit(train, variant, test),), test)
-
-
-def add_methods(plan: Plan, selection: Selection, cell: dict[str, Any], masked: Masked, test: View) -> None:
-    rules = RULES[selection.protocol]
-    ranger = cell["dataset"] in selection.ranger
-    departures = {"RFI": {DEPARTURE: RANGER.format(**cell)}} if ranger else {}
-    ensembles = {"MD": Ensembles.on([masked], test)}
-    for name, (imputer, m) in imputers(rules.mice_leaves_gaps, ranger).items():
-        if any(method.partition("_")[0] == name for method in selection.methods):
-            copies = completed_copies(masked, imputer, m, rules.imputers_see_class, "2020", *cell.values(), name)
-            ensembles[name] = Ensembles.on(copies, test)
-            for number, copy in enumerate(copies, start=1):
-                add_copy(plan, cell | {"imputer": name, "copy": number} | departures.get(name, {}), copy, masked.of)
-    for method in selection.methods:
-        combine = rules.combination(method)
-        for learner in selection.learners:
-            models = combine(ensembles[method.partition("_")[0]], learner)
-            add_score(plan, cell | departures.get(method, {}), method, learner, models, test)
-
-
-def make_plan(selection: Selection, base: Path) -> Plan:
-    plan, rules = Plan(), RULES[selection.protocol]
-    for name in selection.datasets:
-        dataset = DATASETS[name]
-        train, test = split(dataset, base / selection.data_dir if selection.data_dir else None, rules.intended_targets)
-        note = "" if rules.intended_targets and dataset.intended_layout else dataset.note
-        plan.add("datasets", {"dataset": name, "kind": dataset.kind, "note": note}, train.partition)
-        if 0 in selection.scenarios:
-            add_complete(plan, selection, name, train, test)
-        for scenario in filter(None, selection.scenarios):
-            for repeat in range(1, selection.repeats + 1):
-                cell = {"dataset": name, "scenario": scenario, "repeat": repeat}
-                masked = with_gaps(dataset, train, scenario, repeat, rules.authors_gaps)
-                add_gaps(plan, cell, masked)
-                add_methods(plan, selection, cell, masked, test)
-    return plan
-
-
-BUNDLED = tuple(name for name, dataset in DATASETS.items() if dataset.bundled)
-EVERY_SCENARIO = (0, *grid.SCENARIOS)
+FULL = Selection(tuple(DATASETS), tuple(SCENARIOS), ALL_REPEATS, grid.METHODS, grid.LEARNERS)
 STUDY = Study(
     "2020",
     {
-        "quick": Selection(BUNDLED, (0, 1, 7, 12), 1, grid.METHODS, grid.LEARNERS),
-        "bundled": Selection(BUNDLED, EVERY_SCENARIO, grid.REPEATS, grid.METHODS, grid.LEARNERS),
-        "baselines": Selection(tuple(DATASETS), EVERY_SCENARIO, 1, ("MD", "SI"), grid.LEARNERS),
-        "full": Selection(tuple(DATASETS), EVERY_SCENARIO, grid.REPEATS, grid.METHODS, grid.LEARNERS),
+        "quick": replace(FULL, datasets=BUNDLED, scenarios=(0, 1, 7, 12), repeats=(1,)),
+        "bundled": replace(FULL, datasets=BUNDLED),
+        "baselines": replace(FULL, repeats=(1,), methods=("MD", "SI")),
+        "full": FULL,
     },
-    make_plan,
+    METHODS,
+    experiments,
+    {name: entry.dataset for name, entry in DATASETS.items()},
+    from_file,
+    page="mie_replica.studies.mie2020.page",
+    seeds="An imputation's seed is a SHA-256 hash of its study, dataset, scenario, repeat, imputer and copy; "
+    "imputations.csv lists them. Weka keeps its default seed of 1, except RF on complete data (1 to 5).",
 )
