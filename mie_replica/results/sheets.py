@@ -108,7 +108,7 @@ def _parsed(path: Path, record: dict[str, Any]) -> pd.DataFrame:
     numbers = [column for column in keys + values if column not in TEXT]
     # Text stays as it is spelt: a dataset may be named "NA" or "007".
     text, empty = dict.fromkeys(TEXT, str), {column: [""] for column in numbers}
-    sheet = pd.read_csv(path, dtype=text, keep_default_na=False, na_values=empty, float_precision="round_trip")
+    sheet = pd.read_csv(path, dtype=text, keep_default_na=False, na_values=empty)
     if not set(PROVENANCE) & set(sheet):
         sheet = migrate_sheet(sheet, path.stem, record)
     if absent := [column for column in keys + values + PROVENANCE if column not in sheet]:

@@ -1,6 +1,5 @@
 """From scores to intervals and words, on made-up accuracies with planted effects."""
 
-
 import numpy as np
 import pandas as pd
 import pytest

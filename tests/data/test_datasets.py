@@ -10,10 +10,10 @@ import pytest
 from mie_replica.bridges.weka import three_fold_split
 from mie_replica.engine.graph import Shape
 from mie_replica.errors import InputError
+from mie_replica.experiment.partitions import Given
 from mie_replica.methods.missingness import published_mask
-from mie_replica.studies.mie2020.datasets import DATASETS, Given
+from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.grid import SCENARIOS
-from mie_replica.studies.mie2020.split import source
 
 BUNDLED = [name for name, dataset in DATASETS.items() if dataset.bundled]
 
@@ -38,7 +38,7 @@ def test_declared_sizes(name, request):
     assert table.values.shape == (dataset.rows, dataset.features + 1)
     assert len(table.classes) == len(set(table.labels)) == dataset.classes
     assert not table.gaps.any()
-    assert source(dataset, None, intended_target=False).shape == Shape.of(table)
+    assert dataset.dataset().source.shape == Shape.of(table)._replace(levels=())
 
 
 @pytest.mark.parametrize("name", BUNDLED)

@@ -11,8 +11,7 @@ from own_tables import AWKWARD, cross_validated, rows_of
 from mie_replica.data.reader import read_table
 from mie_replica.model.checks import remarks
 from mie_replica.model.imputation import impute, write_copies
-from mie_replica.model.training import IMPUTERS
-from mie_replica.studies.evaluation.protocol import Design
+from mie_replica.model.training import IMPUTING
 
 READABLE = sorted(path.stem for path in AWKWARD.glob("*.csv") if path.stem != "infinite_values")
 PACKAGES = ("RFI", "MICE", "EMB")
@@ -57,7 +56,7 @@ def check_fills(field, observed, fills):
         assert fills.any() or not fills.size
 
 
-@pytest.mark.parametrize("imputer", IMPUTERS)
+@pytest.mark.parametrize("imputer", IMPUTING)
 @pytest.mark.parametrize("name", READABLE)
 def test_every_imputer_completes_the_table_and_changes_nothing_else(name, imputer, workers, tmp_path):
     reading, original = read(name), rows_of(AWKWARD / f"{name}.csv")
@@ -95,10 +94,8 @@ def test_amelia_fills_rare_levels_with_every_seed(workers):
 
 @pytest.mark.parametrize("name", [name for name in READABLE if name != "one_class"])
 def test_evaluation_gives_scores_above_the_majority_class(name, workers, monkeypatch):
-    monkeypatch.setitem(IMPUTERS, "MICE", (IMPUTERS["MICE"][0], 1))
-    monkeypatch.setitem(IMPUTERS, "EMB", (IMPUTERS["EMB"][0], 1))
     table = read(name).table
-    scores = cross_validated(table, Design(folds=2), workers)
+    scores = cross_validated(table, workers, folds=2, settings=["m=1"])
     sizes = np.bincount(table.rows(~table.gaps[:, -1]).labels)
     assert len(scores) == 35
     assert (scores.groupby("method")["accuracy"].max() > 100 * sizes.max() / sizes.sum()).all()

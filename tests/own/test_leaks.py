@@ -1,6 +1,5 @@
 """No held-out row or label shapes a prediction."""
 
-
 import numpy as np
 import pytest
 from own_tables import cross_validated, patients
