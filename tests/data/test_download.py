@@ -17,7 +17,7 @@ import pytest
 from mie_replica.data.download import download
 from mie_replica.data.sources import DataFile
 from mie_replica.errors import InputError
-from mie_replica.studies.mie2020.datasets import DATASETS, Dataset
+from mie_replica.studies.mie2020.datasets import DATASETS, CatalogueEntry
 
 CONTENT = b"1,2,a\n" * 100
 
@@ -105,7 +105,7 @@ def test_an_unwritable_folder_is_named(serve, tmp_path):
 def test_a_table_is_downloaded_once(serve, tmp_path, monkeypatch, reference_data, name):
     dataset, folder = DATASETS[name], reference_data / "uci"
     url = serve(zipped({f"inner/{file.name}": (folder / name / file.name).read_bytes() for file in dataset.sources}))
-    monkeypatch.setattr(Dataset, "sources", tuple(replace(source, url=url) for source in dataset.sources))
+    monkeypatch.setattr(CatalogueEntry, "sources", tuple(replace(source, url=url) for source in dataset.sources))
     monkeypatch.setenv("MIE_HOME", str(tmp_path / "home"))
     assert [dataset.location(place) for place in (None, folder, tmp_path)] == [
         "to download",

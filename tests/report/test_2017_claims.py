@@ -9,7 +9,6 @@ import pytest
 from scipy import stats
 
 from mie_replica.report.outputs import write_outputs
-from mie_replica.results.folder import new_record
 from mie_replica.results.sheets import SHEETS, Results
 from mie_replica.stats.claims import Outcome
 from mie_replica.studies.binary2017.analysis import Analysis2017, significant_sign
@@ -40,8 +39,11 @@ def results(gain=as_the_paper_says, tables=14, runs=10, keep=lambda rows: rows):
             points = 0 if (table, learner) == (0, "SVM") else gain(learner, method, rate)
             rows.append((f"t{table}", rate, run, method, learner, level + points * (1 + (level - BASE) / 10)))
     frame = pd.DataFrame(rows, columns=[*SHEETS["results"][0], "accuracy"]).assign(status="ok", origin="stand-in")
-    empty = {name: pd.DataFrame(columns=keys + others) for name, (keys, others) in SHEETS.items()}
-    return Results(new_record("2017", "published"), **empty | {"results": keep(frame)})
+    empty = {name: pd.DataFrame(columns=keys + others) for name, (keys, others, _) in SHEETS.items()}
+    return Results(
+        {"format": 2, "study": "2017", "protocol": "published", "versions": {}, "seeds": "", "runs": []},
+        **empty | {"results": keep(frame)},
+    )
 
 
 def outcomes(found):
