@@ -13,17 +13,14 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 import psutil
-from measuring import HELD_OUT, MEASUREMENTS
+from measuring import HELD_OUT, MEASUREMENTS, sizes, train_and_test
 
 from mie_replica.data.writers import write_arff, write_csv
 from mie_replica.engine import machine
-from mie_replica.engine.costs import work
-from mie_replica.engine.in_memory import materialise
 from mie_replica.engine.store import Store
 from mie_replica.methods.imputers.amelia import ladder
-from mie_replica.studies.mie2020.datasets import DATASETS
-from mie_replica.studies.mie2020.protocol import STUDY, with_gaps
-from mie_replica.studies.mie2020.split import split
+from mie_replica.studies.files import find_datasets
+from mie_replica.studies.mie2020.protocol import STUDY
 
 RECORD = MEASUREMENTS / "end_to_end.json"
 TASKS = MEASUREMENTS / "tasks.csv"
@@ -58,10 +55,8 @@ def clock(command: list[str], folder: Path, cores: int = 2) -> dict[str, float]:
 
 def lay_out_baseline(root: Path) -> None:
     for name in QUICK.datasets:
-        train, test = split(DATASETS[name], None)
-        views = [with_gaps(DATASETS[name], train, s, 1, authors_gaps=True) if s else train for s in QUICK.scenarios]
-        *tables, test_rows = materialise([*views, test])
-        for scenario, table in zip(QUICK.scenarios, tables, strict=True):
+        for scenario in QUICK.scenarios:
+            table, test_rows = train_and_test(name, scenario)
             folder = root / f"{name}-{scenario}"
             folder.mkdir(parents=True)
             write_csv(table, folder / "train.csv")
@@ -73,9 +68,9 @@ def lay_out_baseline(root: Path) -> None:
 
 def task_times(folder: Path) -> pd.DataFrame:
     store, rows = Store.inside(folder, stock=False), []
-    for task, row in STUDY.plan(QUICK, Path()).tasks.items():
-        kind, shape, effort = work(task)
-        known = {"table": row.known["dataset"], "task": kind, "effort": effort, **shape._asdict()}
+    for task, row in STUDY.plan(QUICK, find_datasets(STUDY, QUICK)).tasks.items():
+        kind, shape, effort = task.work
+        known = {"table": row.known["dataset"], "task": kind, "effort": effort, **sizes(shape)}
         rows.append(known | {"cpu_seconds": store.summary(task.key).seconds})
     tasks = pd.DataFrame(rows)
     return tasks.groupby(list(tasks)[:-1]).cpu_seconds.agg(cpu_seconds="mean", count="size").round(4).reset_index()

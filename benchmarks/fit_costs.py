@@ -4,11 +4,11 @@ import json
 
 import numpy as np
 import pandas as pd
-from measuring import HELD_OUT, MEASUREMENTS
+from measuring import HELD_OUT, MEASUREMENTS, SIZES
 from scipy.optimize import least_squares
 
 from mie_replica.engine import costs
-from mie_replica.engine.graph import Shape
+from mie_replica.engine.graph import Shape, Work
 from mie_replica.methods.learners import LEARNERS
 
 # A task's time is a sum of terms, each the size of one of its method's loops. The names are costs.quantities'.
@@ -52,8 +52,8 @@ def measurements() -> pd.DataFrame:
     )
     rows = pd.concat(sheets, ignore_index=True)
     rows["task"] = rows.task.mask(rows.backend == "ranger", "MissForest ranger")
-    shapes = map(Shape._make, rows[list(Shape._fields)].itertuples(index=False))
-    rows["work"] = list(map(costs.Work, rows.task, shapes, rows.effort))
+    shapes = (Shape(*own) for own in rows[SIZES].itertuples(index=False))
+    rows["work"] = list(map(Work, rows.task, shapes, rows.effort))
     # Those slices start in a cold JVM, so a short fit there is mostly Java's compiler.
     rows = rows[~((rows.sheet == "large_tables") & rows.task.isin(LEARNERS) & (rows.cpu_seconds < 1))]
     return rows.fillna({"count": 1}).astype({"cpu_seconds": float})

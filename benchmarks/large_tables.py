@@ -15,21 +15,20 @@ from typing import NamedTuple
 
 import click
 import numpy as np
-from measuring import MEASUREMENTS, prepare, timed
+from measuring import MEASUREMENTS, SIZES, prepare, timed
 
 from mie_replica.data.table import Table
 from mie_replica.engine.executors.process import Process
 from mie_replica.engine.graph import Inputs, Shape, Task
 from mie_replica.errors import MethodError
-from mie_replica.methods.learners import BASE_LEARNERS
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Amelia, Imputer, MeanOrMode, Mice, MissForest, RfImpute
-from mie_replica.methods.learners import LEARNERS, Learner
+from mie_replica.methods.learners import BASE_LEARNERS, LEARNERS, Learner
 from mie_replica.studies.mie2020.datasets import DATASETS
 
 LARGE = "connect4,epileptic_seizure,forest_cover,har,isolet"
 SHEET = MEASUREMENTS / "large_tables.csv"
-COLUMNS = ["table", "task", "effort", "backend", *Shape._fields, "cpu_seconds", "peak_bytes"]
+COLUMNS = ["table", "task", "effort", "backend", *SIZES, "cpu_seconds", "peak_bytes"]
 
 
 class Slice(NamedTuple):
@@ -98,7 +97,7 @@ def measurements(table: Table, method: Imputer | Learner, sizes: list[Slice], ca
             train, test = cut(table, size)
             task, inputs = prepare(method, train, test)
             seconds, peak = process.call(measure, task, inputs, 5 * cap)
-            yield [task.name, effort, getattr(method, "backend", ""), *Shape.of(train), seconds, peak]
+            yield [task.name, effort, getattr(method, "backend", ""), *Shape.of(train)[: len(SIZES)], seconds, peak]
             if seconds > cap / 2:
                 return
 

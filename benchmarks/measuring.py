@@ -6,13 +6,19 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mie_replica.data.table import Table
-from mie_replica.engine.graph import Inputs, Output, Source, Task
+from mie_replica.engine.graph import Inputs, Output, Shape, Source, Task
+from mie_replica.engine.in_memory import materialise
 from mie_replica.experiment.learning import Fit
+from mie_replica.experiment.planner import prepare as prepare_trial
+from mie_replica.experiment.values import PUBLISHED, Trial
 from mie_replica.experiment.views import Impute
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Imputer
 from mie_replica.methods.learners import Learner
+from mie_replica.studies.mie2020.datasets import DATASETS
+from mie_replica.studies.mie2020.protocol import PROTOCOLS, SCENARIOS
 
+SIZES = ["rows", "features", "nominal", "width", "classes", "incomplete", "gap_rate"]
 MEASUREMENTS = Path(__file__).parent / "measurements"
 # Nothing was tuned on these, and the cost model is not fitted to them.
 HELD_OUT = ("statlog", "flags", "connectionist_bench", "lsvt", "oh0-mexico")
@@ -37,3 +43,13 @@ def timed(
     seconds = clock() - started
     peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
     return output, round(seconds, 4), int(peak) << 10
+
+
+def sizes(shape: Shape) -> dict[str, float]:
+    return {name: getattr(shape, name) for name in SIZES}
+
+
+def train_and_test(name: str, scenario: int, data_dir: Path | None = None) -> list[Table]:
+    """Repeat 1 of the published protocol."""
+    _, [training] = prepare_trial(Trial(DATASETS[name].dataset(data_dir), PROTOCOLS[PUBLISHED], SCENARIOS[scenario], 1))
+    return materialise([training.train, training.test])

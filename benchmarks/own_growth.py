@@ -18,11 +18,10 @@ from measuring import MEASUREMENTS, timed
 from mie_replica.data.reader import read_table
 from mie_replica.engine.executors.process import Process
 from mie_replica.engine.graph import Inputs, Source
-from mie_replica.methods.learners import BASE_LEARNERS
 from mie_replica.experiment.learning import Fit
 from mie_replica.experiment.views import Impute
 from mie_replica.methods.attempt import Attempt
-from mie_replica.methods.learners import LEARNERS
+from mie_replica.methods.learners import BASE_LEARNERS, LEARNERS
 from mie_replica.model.training import IMPUTERS
 
 MIE = str(Path(sys.executable).with_name("mie"))

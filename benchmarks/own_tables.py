@@ -35,13 +35,13 @@ from mie_replica.methods.missingness import mcar_mask
 from mie_replica.model import DEFAULT_LEARNER, DEFAULT_METHOD
 from mie_replica.model.checks import labelled_rows
 from mie_replica.model.filling import Rule, design
-from mie_replica.model.training import METHODS, Method
 from mie_replica.model.model import pooled
 from mie_replica.model.recoding import Recoding, features_of
+from mie_replica.model.training import METHODS, Method
 from mie_replica.results.plan import Plan
 from mie_replica.studies.evaluation.protocol import Design, make_plan
-from mie_replica.studies.mie2020.grid import SCENARIOS
 from mie_replica.studies.mie2020.datasets import BUNDLED, DATASETS
+from mie_replica.studies.mie2020.grid import SCENARIOS
 
 RESULTS = MEASUREMENTS / "own_tables.csv"
 # From the toolchain's R packages: the target, and the columns that are identifiers or part of the outcome.

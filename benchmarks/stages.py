@@ -1,28 +1,26 @@
 """Each imputer and learner by itself: the stock call beside the tuned one, in warm workers, compared cell for cell."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from measuring import HELD_OUT, MEASUREMENTS, prepare, timed
+from measuring import HELD_OUT, MEASUREMENTS, prepare, sizes, timed, train_and_test
 
 from mie_replica.data.table import Table
-from mie_replica.engine.costs import work
 from mie_replica.engine.executors.process import Process
 from mie_replica.engine.graph import Inputs, Output, Shape, Task
-from mie_replica.engine.in_memory import materialise
+from mie_replica.engine.recompute import differences
 from mie_replica.experiment.learning import Fit
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Amelia, HotDeck, Imputer, Mice, MissForest
 from mie_replica.methods.learners import LEARNERS, Learner
 from mie_replica.methods.missingness import per_record_mask
-from mie_replica.engine.recompute import differences
-from mie_replica.studies.binary2017 import datasets as binary2017
+from mie_replica.studies.binary2017.protocol import STUDY as BINARY_2017
+from mie_replica.studies.files import find_datasets
 from mie_replica.studies.mie2020 import grid
-from mie_replica.studies.mie2020.datasets import DATASETS
-from mie_replica.studies.mie2020.protocol import BUNDLED, imputers, with_gaps
-from mie_replica.studies.mie2020.split import split
+from mie_replica.studies.mie2020.datasets import BUNDLED, DATASETS
 
 SHEET = MEASUREMENTS / "stages.csv"
 LIGHT, HEAVY = 1, 12
@@ -36,23 +34,23 @@ Case = tuple[str, int, Table, Table, list[Method]]
 
 
 def cases(data_dir: Path | None, binary: Sequence[Path]) -> Iterator[Case]:
-    paper = [imputer for name, (imputer, _) in imputers(mice_leaves_gaps=True).items() if name != "SI"]
+    paper = [MissForest(trees=300, iterations=5), Mice("pmm", iterations=20, leave_unfilled=True), Amelia()]
     learners = [LEARNERS[name] for name in grid.LEARNERS]
     # At the paper's settings each of these would take the stock call hours. Time is linear in trees and iterations.
     shortened = [MissForest(trees=10, iterations=1), Mice("pmm", iterations=1, leave_unfilled=True)]
     for name in (*BUNDLED, "breast_tissue", "hill_valley", *WIDE, "connect4"):
-        train, test = split(DATASETS[name], data_dir)
         for scenario in (LIGHT, HEAVY):
-            tables = materialise([with_gaps(DATASETS[name], train, scenario, 1, authors_gaps=True), test])
+            tables = train_and_test(name, scenario, data_dir)
             if name == "connect4":
                 tables = [table.rows(np.arange(SLICE)) for table in tables]
             short = scenario == HEAVY and name in (*WIDE, "hill_valley", "connect4")
             yield name, scenario, *tables, [*(shortened if short else paper), *learners]
-    for dataset in binary2017.datasets([*binary2017.BUILT_IN, *map(str, binary)], Path(), None):
+    selection = replace(BINARY_2017.presets["full"], datasets=[*BINARY_2017.built_in, *map(str, binary)])
+    for dataset in find_datasets(BINARY_2017, selection):
         table = dataset.source.load()
-        for rate in (10, 50) if dataset.name in binary2017.BUILT_IN else (50,):
+        for rate in (10, 50) if dataset.name in BINARY_2017.built_in else (50,):
             masked = table.with_values(np.where(per_record_mask(table, rate / 100, seed=1), np.nan, table.values))
-            forest = MissForest(20, 2) if dataset.name in binary2017.BUILT_IN else MissForest(100, 10)
+            forest = MissForest(20, 2) if dataset.name in BINARY_2017.built_in else MissForest(100, 10)
             learners = [LEARNERS[name] for name in ("NB", "LR", "TAN", "SVM")]
             yield dataset.name, rate, masked, table, [HotDeck(), forest, Mice("logreg", 5), Amelia(), *learners]
 
@@ -83,14 +81,14 @@ def measure(data_dir: Path | None, binary: Sequence[Path], resume: bool) -> None
         for name, scenario, train, test, methods in cases(data_dir, binary):
             for method in methods:
                 task, inputs = prepare(method, train, test)
-                if (name, scenario, work(task).kind) in done:
+                if (name, scenario, task.work.kind) in done:
                     continue
                 ours, seconds, peak = steady(tuned, task, inputs, Attempt())
                 theirs, stock_seconds, stock_peak = (
                     steady(stock, task, inputs, Attempt(stock=True)) if task.name in TUNED else (None, None, None)
                 )
-                row = {"table": name, "scenario": scenario, "task": work(task).kind, "effort": work(task).effort}
-                row |= Shape.of(train)._asdict() | {"cpu_seconds": seconds, "peak_bytes": peak}
+                row = {"table": name, "scenario": scenario, "task": task.work.kind, "effort": task.work.effort}
+                row |= sizes(Shape.of(train)) | {"cpu_seconds": seconds, "peak_bytes": peak}
                 identical = theirs and not any(differences(theirs, ours))
                 rows.append(row | {"stock_seconds": stock_seconds, "stock_peak": stock_peak, "identical": identical})
                 pd.DataFrame(rows).round(4).to_csv(SHEET, index=False)

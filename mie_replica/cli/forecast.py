@@ -1,13 +1,14 @@
 """What `mie plan` prints."""
 
-import csv
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
+import pandas as pd
+
 from mie_replica.cli.printing import show, show_table
 from mie_replica.report.units import duration, size
-from mie_replica.results.forecast import Forecast, forecast, total
+from mie_replica.results.forecast import TOTALS, forecast
 from mie_replica.studies.mie2020.protocol import STUDY as MIE_2020
 from mie_replica.studies.request import Request
 
@@ -15,56 +16,47 @@ from mie_replica.studies.request import Request
 OUT_OF_REACH_SECONDS = 48 * 3600
 
 
-def show_forecast(workloads: Forecast, jobs: int) -> None:
-    for position, heading in enumerate(("Table", "Method")):
-        names = dict.fromkeys(key[position] for key in workloads)
-        groups = {
-            name: total(workload for key, workload in workloads.items() if key[position] == name) for name in names
-        }
+def show_forecast(costs: pd.DataFrame, jobs: int) -> None:
+    for level in ("dataset", "method"):
         rows = (
-            (name, t.tasks, t.done, duration(t.seconds), size(t.memory), size(t.disk)) for name, t in groups.items()
+            (name, tasks, done, duration(seconds), size(memory), size(disk))
+            for name, tasks, done, seconds, _, memory, disk in costs.groupby(level, sort=False).agg(TOTALS).itertuples()
         )
-        show_table((heading, "Tasks", "Done", "CPU time left", "Peak memory", "Disk"), rows, numbers=range(1, 6))
-    whole = total(workloads.values())
+        show_table((level.capitalize(), "Tasks", "Done", "CPU time left", "Peak memory", "Disk"), rows, range(1, 6))
+    _, _, seconds, longest, memory, disk = costs.agg(TOTALS)
     show(
-        f"Estimated time left: {duration(whole.wall_seconds(jobs))} with --jobs {jobs} "
-        f"({duration(whole.seconds)} of CPU); up to {size(whole.memory)} a worker; {size(whole.disk)} of disk."
+        f"Estimated time left: {duration(max(seconds / jobs, longest))} with --jobs {jobs} "
+        f"({duration(seconds)} of CPU); up to {size(memory)} a worker; {size(disk)} of disk."
     )
 
 
-def write_forecast(workloads: Forecast) -> None:
-    sheet = csv.writer(sys.stdout, lineterminator="\n")
-    sheet.writerow(("dataset", "method", "tasks", "done", "cpu_hours", "longest_hours", "peak_bytes", "disk_bytes"))
-    for key, t in workloads.items():
-        sheet.writerow((*key, t.tasks, t.done, f"{t.seconds / 3600:.6f}", f"{t.longest / 3600:.6f}", t.memory, t.disk))
+def write_forecast(costs: pd.DataFrame) -> None:
+    in_hours = costs.assign(seconds=costs["seconds"] / 3600, longest=costs["longest"] / 3600)
+    in_hours.rename(columns={"seconds": "cpu_hours", "longest": "longest_hours"}).to_csv(
+        sys.stdout, float_format="%.6f"
+    )
 
 
-def way_round(request: Request, key: tuple[str, str], seconds: float) -> str:
-    """ranger is the faster back end on long tables only."""
-    dataset = key[0]
-    shorter = seconds
+def way_round(request: Request, dataset: str, method: str, seconds: float) -> str:
+    """ranger is the faster back end on long datasets only."""
     if request.study is MIE_2020 and dataset in request.study.built_in:
         alone = [each for each in request.datasets if each.name == dataset]
         with_ranger = request.study.plan(replace(request.selection, ranger=(dataset,)), alone)
-        shorter = forecast(with_ranger, with_ranger.tasks)[key].longest
-    if shorter > seconds / 2:
-        return "Allow for it, or leave it out with --datasets, --methods or --learners."
-    return f"With `--ranger {dataset}` it takes about {duration(shorter)}: a changed setting, which earns no verdict."
+        if (shorter := forecast(with_ranger, with_ranger.tasks)["longest"][dataset, method]) <= seconds / 2:
+            return f"With `--ranger {dataset}` it takes about {duration(shorter)}, but then earns no verdict."
+    return "Allow for it, or leave it out with --datasets, --methods or --learners."
 
 
-def obstacles(workloads: Forecast, request: Request, usable_bytes: int | None) -> Iterator[str]:
-    """What to know before starting. `usable_bytes` is None where the work will run elsewhere."""
-    for (dataset, method), workload in workloads.items():
-        if workload.longest > OUT_OF_REACH_SECONDS:
-            yield (
-                f"Out of reach: {method} on {dataset} takes about {workload.longest / 86400:,.0f} days for one task, "
-                f"which no number of cores shortens. {way_round(request, (dataset, method), workload.longest)}"
-            )
-    large = dict.fromkeys(
-        key[0] for key, workload in workloads.items() if usable_bytes and workload.memory > usable_bytes
-    )
-    if large and usable_bytes:
+def obstacles(costs: pd.DataFrame, request: Request, usable_bytes: float) -> Iterator[str]:
+    """What to know before starting."""
+    longest_tasks = costs.loc[costs["longest"] > OUT_OF_REACH_SECONDS, "longest"]
+    for dataset, method, longest in longest_tasks.reset_index().itertuples(index=False):
         yield (
-            f"Short of memory: tasks on {', '.join(large)} need up to {size(total(workloads.values()).memory)}, and "
+            f"Out of reach: {method} on {dataset} takes about {longest / 86400:,.0f} days for one task, "
+            f"which no number of cores shortens. {way_round(request, dataset, method, longest)}"
+        )
+    if large := ", ".join(costs[costs["peak_bytes"] > usable_bytes].index.unique("dataset")):
+        yield (
+            f"Short of memory: tasks on {large} need up to {size(costs['peak_bytes'].max())}, and "
             f"{size(usable_bytes)} is free here. Each will run alone, and may fail."
         )

@@ -1,5 +1,6 @@
 """What `replicate`, `audit` and `evaluate` do with a request: choose an executor, run, report."""
 
+import math
 import shlex
 import signal
 import sys
@@ -73,7 +74,7 @@ def run(request: Request, executor: Executor, options: RunOptions, earlier: Sequ
             if count := reuse(plan.tasks, *(Store.inside(each, options.stock) for each in (source, request.out))):
                 entry.setdefault("reused", {})[str(source)] = count
             click.echo(f"Took {count:,} finished tasks from {source}.", err=True)
-        memory = usable_bytes() if isinstance(executor, LocalExecutor) else None
+        memory = usable_bytes() if isinstance(executor, LocalExecutor) else math.inf
         for obstacle in obstacles(forecast(plan, plan.tasks), request, memory):
             click.echo(obstacle, err=True)
         failed = run_plan(plan, folder, executor, options, entry)

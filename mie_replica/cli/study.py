@@ -70,16 +70,16 @@ def plan(jobs: int | None, stock: bool, as_csv: bool, **choices: Any) -> None:
     folder.check_same_datasets(plan)
     name_idle_settings(request)
     waiting, summaries = remaining(plan, folder, RunOptions(stock))
-    workloads = forecast(plan, set(waiting))
+    costs = forecast(plan, set(waiting))
     if as_csv:
-        return write_forecast(workloads)
-    show_forecast(workloads, jobs or default_jobs())
+        return write_forecast(costs)
+    show_forecast(costs, jobs or default_jobs())
     show(f"{len(plan.tasks):,} tasks, {len(plan.tasks) - len(waiting):,} done in {request.out}.")
     if failed := failures(plan, folder, summaries):
         show(f"{failed:,} results have failed; --retry-failed runs them again.")
     if folder.record["runs"] and in_use(request.out):
         show("A run is in progress there, since {started}: {command}".format(**folder.record["runs"][-1]))
-    return show(*obstacles(workloads, request, usable_bytes()))
+    return show(*obstacles(costs, request, usable_bytes()))
 
 
 @click.command()

@@ -2,10 +2,10 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from concurrent.futures import Future
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
-from queue import Empty, SimpleQueue
+from graphlib import TopologicalSorter
 from typing import Protocol, Self
 
 from mie_replica.data.table import Table
@@ -70,31 +70,16 @@ def tables_for(task: Task, tables: Mapping[str, Table]) -> dict[str, Table]:
     return {need.key: tables[need.key] for need in task.needs if isinstance(need, Source)}
 
 
-class Backlog:
-    """The tasks that wait, given in an order where each follows those that it needs."""
-
-    def __init__(self, tasks: Sequence[Task]) -> None:
-        self.waits_for = dict.fromkeys(tasks, 0)
-        self.users: dict[Task, list[Task]] = defaultdict(list)
-        self.rank: dict[Task, tuple[float, int]] = {}
-        for position, task in enumerate(reversed(tasks)):
-            longest_after = min((self.rank[user][0] for user in self.users[task]), default=0.0)
-            self.rank[task] = (longest_after - cost(task).seconds, -position)
-            for need in task.needs:
-                if isinstance(need, Task) and need in self.waits_for:
-                    self.users[need].append(task)
-                    self.waits_for[task] += 1
-        self.ready = sorted((self.rank[task], task) for task in tasks if not self.waits_for[task])
-
-    def take_while(self, allowed: Callable[[Task], bool]) -> Iterator[Task]:
-        while self.ready and allowed(self.ready[0][1]):
-            yield heapq.heappop(self.ready)[1]
-
-    def finish(self, task: Task) -> None:
-        for user in self.users.pop(task):
-            self.waits_for[user] -= 1
-            if not self.waits_for[user]:
-                heapq.heappush(self.ready, (self.rank[user], user))
+def ranks(tasks: Sequence[Task]) -> dict[Node, tuple[float, int]]:
+    """The lowest goes first: the longest chain of work from a task on, then the plan's own order."""
+    found: dict[Node, tuple[float, int]] = {}
+    seconds_after: dict[Node, float] = defaultdict(float)
+    for position, task in reversed(list(enumerate(tasks))):
+        chain = seconds_after[task] + cost(task).seconds
+        found[task] = (-chain, position)
+        for need in task.needs:
+            seconds_after[need] = max(seconds_after[need], chain)
+    return found
 
 
 def execute(
@@ -103,30 +88,32 @@ def execute(
     tables: Mapping[str, Table],
     store: Store,
     executor: Executor,
-    settings: RunOptions,
+    options: RunOptions,
 ) -> Iterator[Task]:
-    """Runs and stores the tasks, adds them to `summaries`, and yields each as it ends."""
-    backlog = Backlog(tasks)
+    """Runs and stores the tasks, given in order, adds them to `summaries`, and yields each as it ends."""
+    rank = ranks(tasks)
+    backlog = TopologicalSorter(
+        {task: [need for need in task.needs if isinstance(need, Task) and need in rank] for task in tasks}
+    )
+    backlog.prepare()
+    ready: list[tuple[tuple[float, int], Task]] = []
     running: dict[Future[Output], Task] = {}
-    ended: SimpleQueue[Future[Output]] = SimpleQueue()
-    while backlog.ready or running:
+    while backlog.is_active():
         executor.survey()
-        for task in backlog.take_while(lambda task: not running or executor.has_room(task, running.values())):
+        for task in backlog.get_ready():
+            heapq.heappush(ready, (rank[task], task))
+        if ready and (not running or executor.has_room(ready[0][1], running.values())):
+            _, task = heapq.heappop(ready)
             if failure := inherited_failure(task, summaries):
                 summaries[task] = failure
-                backlog.finish(task)
+                backlog.done(task)
                 yield task
             else:
-                future = executor.submit(settings.job(task, store), tables_for(task, tables))
-                running[future] = task
-                future.add_done_callback(ended.put)
-        if running:
-            try:
-                future = ended.get(timeout=1)
-            except Empty:
-                continue
+                running[executor.submit(options.job(task, store), tables_for(task, tables))] = task
+            continue
+        for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
             task, output = running.pop(future), future.result()
             store.save(task, output)
             summaries[task] = replace(output, arrays={})
-            backlog.finish(task)
+            backlog.done(task)
             yield task

@@ -1,7 +1,6 @@
 """The tasks that say which rows train and which are tested."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -65,11 +64,6 @@ class Stratified:
         return shuffled[trains], shuffled[~trains]
 
 
-class Parts(NamedTuple):
-    train: Rows
-    test: Rows
-
-
 @dataclass(frozen=True, eq=False)
 class Divide(Task):
     of: View
@@ -83,9 +77,9 @@ class Divide(Task):
         sizes = {"features": len(table.columns) - 1, "classes": len(table.classes)}
         return Output({"train": train, "test": test}, sizes | {"train_rows": len(train), "test_rows": len(test)})
 
-    def rows(self) -> Parts:
+    def rows(self) -> tuple[Rows, Rows]:
         share = self.rule.share(self.of.shape.rows)
-        return Parts(Rows(self.of, self, "train", share=share), Rows(self.of, self, "test", share=1 - share))
+        return Rows(self.of, self, "train", share=share), Rows(self.of, self, "test", share=1 - share)
 
 
 @dataclass(frozen=True, eq=False)

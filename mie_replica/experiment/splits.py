@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from mie_replica.engine.graph import View
 from mie_replica.experiment.learning import CrossValidate, Models
 from mie_replica.experiment.methods import Method
-from mie_replica.experiment.partitions import Divide, Folds, Parts, Stratified
+from mie_replica.experiment.partitions import Divide, Folds, Stratified
 from mie_replica.experiment.training import Training
 from mie_replica.experiment.values import Split, Trial
-from mie_replica.experiment.views import RowsInOrder
+from mie_replica.experiment.views import Rows, RowsInOrder
 from mie_replica.methods.learners import Learner
 
 
@@ -18,13 +18,14 @@ class Holdout(Split):
 
     share: float | None = None
 
-    def parts(self, trial: Trial) -> Parts:
+    def parts(self, trial: Trial) -> tuple[Rows, Rows]:
         if self.share is None:
             return Divide(trial.source, trial.dataset.split).rows()
         return Divide(trial.source, Stratified(self.share, trial.protocol.seeds.numbered(1))).rows()
 
     def exposed(self, trial: Trial) -> View:
-        return self.parts(trial).train
+        train, _ = self.parts(trial)
+        return train
 
     def trainings(self, trial: Trial, gapped: View) -> list[Training]:
         train, test = self.parts(trial)
