@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import click
 import numpy as np
-from measuring import MEASUREMENTS, SIZES, prepare, timed
+from measuring import LARGE, MEASUREMENTS, SIZES, prepare, timed
 
 from mie_replica.data.table import Table
 from mie_replica.engine.executors.process import Process
@@ -26,7 +26,6 @@ from mie_replica.methods.imputers import Amelia, Imputer, MeanOrMode, Mice, Miss
 from mie_replica.methods.learners import BASE_LEARNERS, LEARNERS, Learner
 from mie_replica.studies.mie2020.datasets import DATASETS
 
-LARGE = "connect4,epileptic_seizure,forest_cover,har,isolet"
 SHEET = MEASUREMENTS / "large_tables.csv"
 COLUMNS = ["table", "task", "effort", "backend", *SIZES, "cpu_seconds", "peak_bytes"]
 

@@ -18,6 +18,7 @@ from mie_replica.methods.learners import Learner
 from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.protocol import PROTOCOLS, SCENARIOS
 
+LARGE = "connect4,epileptic_seizure,forest_cover,har,isolet"
 SIZES = ["rows", "features", "nominal", "width", "classes", "incomplete", "gap_rate"]
 MEASUREMENTS = Path(__file__).parent / "measurements"
 # Nothing was tuned on these, and the cost model is not fitted to them.

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from mie_replica.data.table import Table
 from mie_replica.methods.attempt import Attempt
+from mie_replica.methods.difficulty import nearest_neighbour_error
 from mie_replica.toolchain.lock import versions
 
 OK = "ok"
@@ -39,6 +40,8 @@ class Shape(NamedTuple):
     incomplete: int = 0
     gap_rate: float = 0.0
     """Within the incomplete features."""
+    error: float = 0.3
+    """The share of the rows that a simple model gets wrong."""
     levels: tuple[int, ...] = ()
     """Of each nominal feature, where they are known."""
 
@@ -49,7 +52,8 @@ class Shape(NamedTuple):
         incomplete = int((rates > 0).sum())
         width = features + sum(levels) - 2 * len(levels)
         rate = float(rates.sum()) / max(incomplete, 1)
-        return cls(len(table), features, len(levels), width, len(table.classes), incomplete, rate, tuple(levels))
+        sizes = len(table), features, len(levels), width, len(table.classes)
+        return cls(*sizes, incomplete, rate, nearest_neighbour_error(table), tuple(levels))
 
 
 class Work(NamedTuple):

@@ -22,7 +22,8 @@ TABLES = Path(__file__).parent / "tables"
 class CatalogueEntry:
     """`rows`, `features` and `classes` are the sizes of `load()`. `draw_order` is for `published_mask`.
 
-    `nominal` of the features are so, and they become `indicators` columns of a design matrix.
+    `nominal` of the features are so, and they become `indicators` columns of a design matrix. `error` is for
+    the cost model, from `nearest_neighbour_error`.
     """
 
     name: str
@@ -35,6 +36,7 @@ class CatalogueEntry:
     credit: str
     nominal: int
     indicators: int
+    error: float
     bundled: bool = False
     note: str = ""
     split: Thirds | Given = field(default_factory=Thirds)
@@ -70,9 +72,8 @@ class CatalogueEntry:
 
     def dataset(self, data_dir: Path | None = None) -> Dataset:
         """Nothing is loaded here, so that a plan needs no file."""
-        size = Shape(
-            self.rows, self.features, self.nominal, self.features - self.nominal + self.indicators, self.classes
-        )
+        width = self.features - self.nominal + self.indicators
+        size = Shape(self.rows, self.features, self.nominal, width, self.classes, error=self.error)
         source = Source(self.fingerprint, size=size, load=partial(self.load, data_dir))
         intended = Source(
             f"{self.fingerprint} with its intended class", size=size, load=partial(self.load, data_dir, True)
@@ -122,7 +123,9 @@ _EXCEPTIONS: dict[str, dict[str, Any]] = {
 def _entry(row: dict[str, str]) -> CatalogueEntry:
     sizes = {size: int(row[size]) for size in ("rows", "features", "classes", "nominal", "indicators")}
     fields: dict[str, Any] = (
-        row | sizes | {"layout": getattr(layouts, row["layout"]), "bundled": row["bundled"] == "yes"}
+        row
+        | sizes
+        | {"error": float(row["error"]), "layout": getattr(layouts, row["layout"]), "bundled": row["bundled"] == "yes"}
     )
     return CatalogueEntry(**fields, **_EXCEPTIONS.get(row["name"], {}))
 
