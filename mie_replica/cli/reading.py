@@ -14,12 +14,23 @@ if TYPE_CHECKING:
 REPEAT = "Repeat it for several."
 _OPTIONS: dict[str, dict[str, Any]] = {
     "encoding": {"metavar": "NAME", "default": "utf-8", "show_default": True, "help": "Such as cp1252 or utf-16."},
-    "missing": {"metavar": "TEXT", "multiple": True, "help": f"A further mark of a gap, such as -999. {REPEAT}"},
+    "missing": {
+        "metavar": "[COLUMN=]TEXT",
+        "multiple": True,
+        "help": f"A further mark of a missing value, such as -999, or rating=99 for one column. {REPEAT}",
+    },
     "nominal": {"metavar": "A,B", "multiple": True, "help": "Columns whose values are categories."},
     "ignore": {"metavar": "A,B", "multiple": True, "help": "Columns to keep out of every model."},
     "decimal": {"type": click.Choice([".", ","]), "help": "The decimal mark, where the file leaves it in doubt."},
     "date_format": {"metavar": "FORMAT", "help": "Such as %d/%m/%Y, where the file leaves it in doubt."},
     "sheet": {"metavar": "NAME", "help": "Which sheet of a workbook."},
+    "no_header": {"is_flag": True, "help": "The first row is data. The columns are then named 1, 2 and so on."},
+    "skip_rows": {"metavar": "N", "type": click.IntRange(1), "multiple": True, "help": f"A row to leave out. {REPEAT}"},
+    "last_year": {
+        "metavar": "YEAR",
+        "type": click.IntRange(1800, 2200),
+        "help": "The latest year that a two-digit year can mean.",
+    },
 }
 
 

@@ -22,6 +22,9 @@ class ReadOptions:
     decimal: str | None = None
     date_format: str | None = None
     sheet: str | None = None
+    no_header: bool = False
+    skip_rows: tuple[int, ...] = ()
+    last_year: int | None = None
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
@@ -29,6 +32,12 @@ class ReadOptions:
 
 
 DEFAULTS = ReadOptions()
+
+
+def check_bytes(count: int) -> None:
+    if count > MAX_BYTES:
+        limit = f"{MAX_BYTES // 10**6} MB"
+        raise InputError(f"The table takes more than {limit} once read. Save fewer rows, or leave out its long texts")
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -1,19 +1,22 @@
 """The one reader of users' tables: a file or DataFrame becomes a Sheet of text, and that a Schema and a Table."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
+from narwhals.typing import IntoFrame
 
-from mie_replica.data.columns.field import marked
+from mie_replica.data.columns.gaps import marked, named_marks
 from mie_replica.data.columns.inference import infer_schema
+from mie_replica.data.columns.labels import mostly_labelled, with_labels
 from mie_replica.data.columns.schema import Schema
+from mie_replica.data.columns.sentinels import check_sentinels
 from mie_replica.data.formats.arff import is_arff, read_arff
-from mie_replica.data.formats.delimited import read_delimited
-from mie_replica.data.formats.typed import frame_sheet, read_parquet, read_workbook
-from mie_replica.data.options import DEFAULTS, MAX_BYTES, ReadOptions
+from mie_replica.data.formats.footer import without_footer
+from mie_replica.data.formats.frames import as_pandas, frame_sheet
+from mie_replica.data.options import DEFAULTS, ReadOptions, check_bytes
 from mie_replica.data.sheet import Sheet, quoted
 from mie_replica.data.table import Table
 from mie_replica.errors import InputError
@@ -21,6 +24,7 @@ from mie_replica.errors import InputError
 __all__ = ["ReadOptions", "Reading", "Schema", "Sheet", "read_sheet", "read_table"]
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+STATISTICAL = (".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt")
 
 
 @dataclass(frozen=True)
@@ -43,8 +47,12 @@ class Reading:
         """What else the user should know: rows that were skipped, and names that clash."""
         clashes = [(name, count) for name, count in Counter(self.sheet.header).items() if count > 1 and name.strip()]
         told_apart = [f"{count} columns are named {quoted(name)}; later ones get a number" for name, count in clashes]
-        used = [text for field in self.schema.fields for text in field.markers]
-        unused = [mark for mark in self.schema.missing if not marked(used, [mark])]
+        unused = [
+            entry
+            for entry in self.schema.missing
+            if not entry.endswith("=")
+            and not any(marked(field.markers, named_marks([entry], field.name)) for field in self.schema.fields)
+        ]
         empty = len(self.sheet.empty_lines)
         return [
             *self.sheet.notes,
@@ -68,34 +76,56 @@ class Reading:
         return replace(self.sheet, cells=cells)
 
 
-def read_table(
-    source: Path | pd.DataFrame, options: ReadOptions = DEFAULTS, target: str | int | None = None
-) -> Reading:
+def read_table(source: Path | IntoFrame, options: ReadOptions = DEFAULTS, target: str | int | None = None) -> Reading:
     """`target` is a column's name in any letter case, or its position: -1 is the last."""
     sheet = read_sheet(source, options)
+    sheet = with_labels(sheet, mostly_labelled(sheet, options.missing), options.missing)
     schema = infer_schema(sheet, options, target)
     if not schema.features:
         ignored = [f"{field.name}: {field.reason}" for field in schema.fields if field.kind == "ignored"]
         advice = f"Ignored: {quoted(ignored)}; --nominal keeps a column" if ignored else "Check its separator"
         raise InputError(f"The table has no column to learn from. {advice}")
-    return Reading(sheet, schema, schema.encode(sheet, options, with_target=True).table)
+    table = schema.encode(sheet, options, with_target=True).table
+    for field, values in zip(schema.modelled, table.values.T, strict=True):
+        if field.kind == "numeric":
+            check_sentinels(sheet.columns[sheet.position(field.name)], values, options.missing)
+    return Reading(sheet, schema, table)
 
 
-def read_sheet(source: Path | pd.DataFrame, options: ReadOptions = DEFAULTS) -> Sheet:
-    """The cells as text, as `Schema.encode` takes new rows."""
-    if isinstance(source, pd.DataFrame):
-        return frame_sheet(source)
+def read_sheet(source: Path | IntoFrame, options: ReadOptions = DEFAULTS, levels: Collection[str] = ()) -> Sheet:
+    """The cells as text, as `Schema.encode` takes new rows. A last row that starts with one of `levels` is a case."""
     try:
-        if source.stat().st_size > MAX_BYTES:
-            raise InputError(f"{source} is larger than {MAX_BYTES // 10**6} MB. Save a random sample of its rows")
-        if source.suffix.lower() in WORKBOOKS:
-            return read_workbook(source, options.sheet)
-        if source.suffix.lower() in (".parquet", ".pq"):
-            return read_parquet(source)
-        text = _text(source, options.encoding)
+        sheet = _file_sheet(source, options, levels) if isinstance(source, Path) else frame_sheet(as_pandas(source))
     except OSError as error:
         raise InputError(f"Cannot read {source}: {error.strerror or 'it is damaged'}. Name a table's file") from error
-    return read_arff(text) if is_arff(text) else read_delimited(text, options.encoding)
+    if not options.skip_rows:
+        return sheet
+    kept = ~np.isin(sheet.lines, options.skip_rows)
+    notes = (*sheet.notes, f"Rows skipped as asked: {quoted(list(options.skip_rows))[1:-1]}")
+    return replace(sheet, cells=sheet.cells[kept], lines=np.array(sheet.lines)[kept].tolist(), notes=notes)
+
+
+def _file_sheet(path: Path, options: ReadOptions, levels: Collection[str]) -> Sheet:
+    """A format's library is imported only for a file of that format."""
+    check_bytes(path.stat().st_size)
+    suffix = path.suffix.lower()
+    if suffix in (".parquet", ".pq") or any(path.glob("*.parquet")) or any(path.glob("*=*/")):
+        from mie_replica.data.formats.parquet import read_parquet
+
+        return read_parquet(path)
+    if suffix in STATISTICAL:
+        from mie_replica.data.formats.statistical import read_statistical
+
+        return read_statistical(path)
+    if suffix in WORKBOOKS:
+        from mie_replica.data.formats.workbook import read_workbook
+
+        return without_footer(read_workbook(path, options), levels)
+    if is_arff(text := _text(path, options.encoding)):
+        return read_arff(text)
+    from mie_replica.data.formats.delimited import read_delimited
+
+    return without_footer(read_delimited(text, options), levels)
 
 
 def _text(path: Path, encoding: str) -> str:

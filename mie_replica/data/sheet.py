@@ -17,7 +17,7 @@ from mie_replica.data.table import Integers
 from mie_replica.errors import InputError
 
 Texts = NDArray[np.object_]
-Declared = Literal["numeric", "nominal"]
+Declared = Literal["numeric", "nominal", "text"]
 
 _short = reprlib.Repr()
 _short.maxstring, _short.maxlist = 60, 8
@@ -30,6 +30,7 @@ class Dialect:
     encoding: str = "utf-8"
     newline: str = "\n"
     byte_order_mark: bool = False
+    has_header: bool = True
 
 
 @dataclass(frozen=True)
@@ -45,15 +46,19 @@ class Cells:
         wanted = set(texts)
         return int(np.array([text in wanted for text in self.texts])[self.codes].sum())
 
+    def line(self, text: str) -> int:
+        return self.lines[self.texts.index(text)]
+
     def error(self, text: str, problem: str) -> InputError:
-        line = self.lines[self.texts.index(text)]
-        return InputError(f"Column {quoted(self.name)} has {quoted(text)} in row {line}, {problem}")
+        return InputError(f"Column {quoted(self.name)} has {quoted(text)} in row {self.line(text)}, {problem}")
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """`lines` numbers the rows as the user sees them. `declared` has the kinds that the format itself states.
+    """`lines` numbers the rows as the user sees them.
 
+    By a column's position, the format itself may state its kind (`declared`), its date format, the `labels` of its
+    codes, or that it `stored` numbers and dates as such. Those have a decimal point and the year first here.
     Where the format has its own sign for a gap (`typed_gaps`), that is an empty cell here, and `NA` is a word.
     `empty_lines` had a cell for each column and nothing in any, and are not among the rows.
     """
@@ -63,6 +68,9 @@ class Sheet:
     lines: Sequence[int]
     dialect: Dialect = field(default_factory=Dialect)
     declared: Mapping[int, Declared] = field(default_factory=dict)
+    date_formats: Mapping[int, str] = field(default_factory=dict)
+    labels: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+    stored: frozenset[int] = frozenset()
     typed_gaps: bool = False
     notes: tuple[str, ...] = ()
     empty_lines: tuple[int, ...] = ()
@@ -87,11 +95,16 @@ class Sheet:
             names[unique] = None
         return tuple(names)
 
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: j for j, name in enumerate(self.names)}
+
     def position(self, name: str) -> int:
-        """The column of this name, or else the only one that has it in another letter case."""
-        if tidy(name) in self.names:
-            return self.names.index(tidy(name))
-        alike = [j for j, own in enumerate(self.names) if own.casefold() == tidy(name).casefold()]
+        """The column of this name, or else the only one that has it in another letter case. `3` is `column 3`."""
+        if tidy(name) in self._positions:
+            return self._positions[tidy(name)]
+        wanted = tidy(name).casefold()
+        alike = [j for j, own in enumerate(self.names) if own.casefold() in (wanted, f"column {wanted}")]
         if len(alike) != 1:
             raise InputError(f"The table has no column {quoted(name)}. Its columns are {quoted(list(self.names))}")
         return alike[0]
@@ -120,7 +133,8 @@ class Sheet:
         with path.open("w", encoding=self.dialect.encoding, newline="") as file:
             file.write("\ufeff" if self.dialect.byte_order_mark else "")
             writer = csv.writer(file, delimiter=self.dialect.separator, lineterminator=self.dialect.newline)
-            writer.writerow(self.header)
+            if self.dialect.has_header:
+                writer.writerow(self.header)
             writer.writerows(self.cells)
 
 

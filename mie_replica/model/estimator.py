@@ -12,7 +12,8 @@ from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from mie_replica.data.reader import Schema, read_sheet, read_table
+from mie_replica.data.formats.frames import as_pandas
+from mie_replica.data.reader import ReadOptions, Schema, read_sheet, read_table
 from mie_replica.data.table import Column, Floats, Table
 from mie_replica.errors import InputError
 from mie_replica.model import DEFAULT_LEARNER, DEFAULT_METHOD
@@ -22,11 +23,15 @@ from mie_replica.model.model import fit
 from mie_replica.model.prediction import unseen_levels
 from mie_replica.model.recoding import with_class
 
+# As in an array, a number is a number: the estimator has no option that could settle a doubt about -999.
+NO_MARKS = ReadOptions(missing=("",))
+
 
 class MIEClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Multiple Imputation Ensembles on R's imputers and Weka's learners, for tables with gaps.
 
-    A DataFrame may hold numbers, categories, text, booleans and dates, and is read as `mie fit` reads a file.
+    A data frame of pandas, polars or another library may hold numbers, categories, text, booleans, dates and
+    durations, and is read as `mie fit` reads a file.
     Any other `X` is numbers, with NaN for a gap. R and Java run in worker processes, which the first call starts.
 
     Parameters
@@ -72,8 +77,9 @@ class MIEClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         method, learner = named(str(self.method), str(self.learner))
         y = validate_data(self, y=y)
         check_classification_targets(y)
+        X = as_pandas(X)
         if isinstance(X, pd.DataFrame):
-            reading = read_table(validate_data(self, X, skip_check_array=True))
+            reading = read_table(validate_data(self, X, skip_check_array=True), NO_MARKS)
             self.schema_, features = reading.schema, reading.table
             if ignored := [f"{each.name} ({each.reason})" for each in reading.schema.fields if each.kind == "ignored"]:
                 warnings.warn(f"Columns left out of the model: {', '.join(ignored)}", stacklevel=2)
@@ -90,12 +96,15 @@ class MIEClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Floats:
         check_is_fitted(self, "model_")
+        X = as_pandas(X)
         if self.schema_ is None:
             return self.model_.probabilities(self._numbers(X, reset=False), self._workers())
+        names = [field.name for field in self.schema_.fields]
         if not isinstance(X, pd.DataFrame):
             X = check_array(X, dtype=None, ensure_all_finite=False)
+        elif not hasattr(self, "feature_names_in_") and sorted(map(str, X.columns)) == sorted(names):
+            X = X.rename(columns=str)[names].set_axis(X.columns, axis="columns")  # scikit-learn checks only text names.
         frame = pd.DataFrame(validate_data(self, X, skip_check_array=True, reset=False))
-        names = [field.name for field in self.schema_.fields]
         features, unseen = self.schema_.encode(read_sheet(frame.set_axis(names, axis="columns")))
         for note in unseen_levels(unseen):
             warnings.warn(note, stacklevel=2)

@@ -20,7 +20,7 @@ from mie_replica.model.model import Model
 from mie_replica.model.recoding import Coding, Recoding
 from mie_replica.toolchain.lock import versions
 
-FORMAT = 1
+FORMAT = 2
 DOCUMENT = "mie-model.json"
 MOST_BYTES = 4_000_000_000
 ROLES = ("base", "deciding")
@@ -70,7 +70,7 @@ def load(path: Path) -> tuple[Schema, Model]:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
                 raise zipfile.BadZipFile
-            document = json.loads(archive.read(DOCUMENT))
+            document = _migrated(json.loads(archive.read(DOCUMENT)))
             if document["format"] != FORMAT or document["versions"]["Weka"] != versions()["Weka"]:
                 raise InputError(f"{path} was written by another version of mie-replica; use that one, or fit again.")
             saved = [tuple(archive.read(f"{role}-{k}.weka") for k in range(document[role])) for role in ROLES]
@@ -85,6 +85,15 @@ def load(path: Path) -> tuple[Schema, Model]:
 
 def damaged(path: Path) -> InputError:
     return InputError(f"{path} is not a model, or is damaged. Name a file that `mie fit` wrote, then the table.")
+
+
+def _migrated(document: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 stored no century: it read every two-digit year as one of 1969 to 2068."""
+    if document["format"] == 1:
+        for field in document["schema"]["fields"]:
+            field["last_year"] = 2068 if "%y" in field["date_format"] else None
+        document["format"] = 2
+    return document
 
 
 def _parsed(document: dict[str, Any], base: tuple[bytes, ...], deciding: tuple[bytes, ...]) -> tuple[Schema, Model]:

@@ -24,7 +24,8 @@ def unseen_levels(counts: Mapping[str, int]) -> list[str]:
 def predict(path: Path, table: Path, options: ReadOptions, workers: Workers, out: TextIO) -> list[str]:
     """Writes the predictions, and returns what the user should know about them."""
     schema, model = model_file.load(path)
-    sheet = read_sheet(table, options).with_empty_rows()
+    levels = {level for field in schema.fields for level in field.levels}
+    sheet = read_sheet(table, options, levels).with_empty_rows()
     features, counts = schema.encode(sheet, options)
     # A level may be in the schema, and yet only in rows that had no label to learn from.
     lost = model.recoding.new_rows(features).gaps[:, :-1] & ~features.gaps

@@ -44,6 +44,9 @@ FORMS = {
     "comment": "# by hand, 3 May, twice\n" + CLEAN,
     "blank rows": HEADER + "\n,,,\n".join(ROWS) + "\n\n",
     "footnote": CLEAN + "\nSource: a survey\n",
+    "padded footnotes": CLEAN + ",,,\nSource: a survey,,,\nAll in kg,,,\n",
+    "total and footnote": CLEAN + "Total,13,,\n\nSource: a survey,,,\n",
+    "spaces around quotes": CLEAN.replace("blue", ' "blue" '),
     "total": CLEAN + "Total,13,,\n",
     "joined files": HEADER + ROWS[0] + HEADER + "".join(ROWS[1:]),
     "stray spaces": CLEAN.replace(",", " , "),
@@ -118,6 +121,33 @@ def test_a_sheet_is_written_back_in_its_dialect(tmp_path, text, encoding):
     assert (tmp_path / "copy").read_bytes() == text.encode(encoding)
 
 
+def test_a_file_with_no_header(tmp_path, clean):
+    options = ReadOptions(no_header=True)
+    reading = read_table(saved(tmp_path, "".join(ROWS)), options, target="4")
+    np.testing.assert_array_equal(reading.table.values, clean.table.values)
+    reading.sheet.write(tmp_path / "copy")
+    assert (tmp_path / "copy").read_text(encoding="utf-8") == "".join(ROWS)
+    for schema in (reading.schema, clean.schema):
+        assert schema.encode(read_sheet(saved(tmp_path, "7,8,blue\n"), options)).table.values.tolist() == [[7, 8, 0]]
+    with pytest.raises(InputError, match="has 2 columns, but the first one had 4"):
+        reading.schema.encode(read_sheet(saved(tmp_path, "7,8\n"), options))
+
+
+def test_a_last_row_is_a_total_only_if_it_adds_up_and_is_no_known_level(tmp_path):
+    start = "surgery,n\npartial,1\npartial,2\n"
+    assert len(read_sheet(saved(tmp_path, start + "total,4\n"))) == 3
+    assert len(read_sheet(saved(tmp_path, start + "total,3\n"))) == 2
+    assert len(read_sheet(saved(tmp_path, start + "total,3\n"), levels={"total"})) == 3
+
+
+def test_arffs_declared_types_hold(tmp_path):
+    kinds = "@attribute a numeric\n@attribute b string\n@attribute c {1,2}\n@attribute d date \"d MMM yyyy 'at' HH\"\n"
+    rows = "0,7,1,'1 Jan 1970 at 01'\n1,8,2,'2 Jan 1970 at 00'\n"
+    table = read_table(saved(tmp_path, f"@relation t\n{kinds}@data\n{rows}", "t.arff")).table
+    assert [column.levels for column in table.columns] == [None, ("7", "8"), ("1", "2"), None]
+    assert table.values[:, 3].tolist() == [3600, 86400]
+
+
 def test_a_workbook(tmp_path, clean):
     rows = [
         ["Survey"],
@@ -160,10 +190,18 @@ def test_a_frames_types_are_kept():
     [
         ("", "t.csv", "is empty"),
         (HEADER, "t.csv", "has no data"),
-        ("".join(ROWS), "t.csv", "Row 1 holds values, not column names"),
+        ("".join(ROWS), "t.csv", "Row 1 holds values, not column names. Pass --no-header"),
         (CLEAN + "1,2,red, dark,no\n", "t.csv", "Row 6 has 5 cells, but the header has 4"),
         (CLEAN + "1,2", "t.csv", "Row 6 has 2 cells"),
         (CLEAN.replace(",no", ',"no', 1), "t.csv", "quotation mark in row 3"),
+        (CLEAN.replace("blue", '"sky" blue'), "t.csv", "quotation mark in row 3"),
+        ("town,n\nBath,1\nYork,2\n,\nSource: a survey,\n", "t.csv", "a case or a footnote. Pass --skip-rows 5"),
+        ("town,n,age\nBath,1,30\nYork,2,40\nTotal,3,35\n", "t.csv", "a case or a row of totals. Pass --skip-rows 4"),
+        ("town,n\nNew York,1\nBath,2\nNew York\n", "t.csv", "Row 4 has 1 cells"),
+        ("id,dose\n1,2,5\n2,3,5\n", "t.csv", "Row 2 has 3 cells"),
+        ('@relation t\n@attribute d date "yyyy-ww"\n', "t.arff", "Row 2 has the date format"),
+        (CLEAN, "t.sav", "cannot be read as a .sav file"),
+        (CLEAN, "t.sas7bdat", "cannot be read as a .sas7bdat file"),
         (CLEAN.encode("cp1252"), "t.csv", "--encoding"),
         ("a,b\n1,2\n".encode("utf-16-le"), "t.csv", "--encoding"),
         (KEEL + "1, 2\n", "t.dat", "Row 13 has 2 values"),

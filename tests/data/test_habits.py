@@ -29,9 +29,9 @@ def test_a_running_number_from_any_start_is_no_feature(tmp_path):
     assert [field.name for field in read_table(path, target="y").schema.features] == ["x"]
 
 
-def test_a_dot_among_small_numbers_is_pointed_out(tmp_path):
+def test_a_dot_among_small_numbers_is_missing(tmp_path):
     reading = read_table(saved(tmp_path, {"kids": list("01.23"), "x": list("ababa")}))
-    assert "'.', which --missing" in reading.summary()[0][3]
+    assert reading.summary()[0][1:3] == ("numeric", 1)
 
 
 def test_a_blank_line_in_one_column_keeps_its_place(tmp_path):

@@ -4,6 +4,8 @@ import sys
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from own_tables import patients
 from sklearn.compose import make_column_transformer
@@ -58,6 +60,22 @@ def test_an_unseen_level_is_a_gap_and_a_warning(rows):
     with pytest.warns(UserWarning, match=r"smoker \(150\)"):
         unseen = model.predict_proba(X.assign(smoker="pipe"))
     assert (unseen == model.predict_proba(X.assign(smoker=None))).all()
+
+
+@pytest.mark.parametrize("convert", [pl.from_pandas, pa.table, lambda frame: pl.from_pandas(frame).lazy()])
+def test_any_librarys_frame_is_read_as_that_of_pandas(rows, convert):
+    X, y = rows
+    X = X.assign(ward=np.resize(["east", "NA", "west"], len(X)), stay=X["seen"] - X["seen"].min())
+    model = MIEClassifier("SI", "NB").fit(convert(X), y)
+    assert (model.predict_proba(convert(X)) == MIEClassifier("SI", "NB").fit(X, y).predict_proba(X)).all()
+    with pytest.raises(ValueError, match="same order"):
+        model.predict(convert(X[X.columns[::-1]]))
+
+
+def test_numbered_columns_match_by_number(rows):
+    X = rows[0].set_axis(range(rows[0].shape[1]), axis="columns")
+    model = MIEClassifier("SI", "NB").fit(X, rows[1])
+    assert (model.predict_proba(X[X.columns[::-1]]) == model.predict_proba(X)).all()
 
 
 def test_smo_gives_probabilities_and_not_votes(rows):

@@ -1,12 +1,13 @@
 """Decide what each column of a sheet is. docs/input.md states these rules."""
 
 import re
-import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from mie_replica.data.columns import numbers, values
-from mie_replica.data.columns.field import GAP_MARKERS, Field, level_key, marked
+from mie_replica.data.columns import durations, notation, numbers
+from mie_replica.data.columns.field import Field
+from mie_replica.data.columns.gaps import USUAL_MARKS, marked, marks_in_text, named_marks, observed
+from mie_replica.data.columns.levels import BOOLEANS, level_key, likeness
 from mie_replica.data.columns.schema import Schema
 from mie_replica.data.options import MAX_LEVELS, ReadOptions
 from mie_replica.data.sheet import Cells, Sheet, quoted, tidy
@@ -22,24 +23,26 @@ def infer_schema(sheet: Sheet, options: ReadOptions, target: str | int | None) -
     nominal, ignored = _positions(sheet, options.nominal), _positions(sheet, options.ignore)
     if target_position in ignored:
         raise InputError(f"Column {quoted(sheet.names[target_position])} is the target. Take it out of --ignore")
-    words = [_observed(cells, [*GAP_MARKERS, *options.missing]) for cells in sheet.columns]
-    all_numbers = [all(map(numbers.is_number, texts)) for texts in words]
-    text_markers = _text_markers(sheet, options, [j for j, texts in enumerate(words) if texts and all_numbers[j]])
-    usual_mark = values.usual_mark(sheet)
+    nominal |= {j for j, kind in sheet.declared.items() if kind == "nominal"}
+    named = [named_marks(options.missing, name) for name in sheet.names]
+    words = [observed(cells, [*USUAL_MARKS, *marks]) for cells, marks in zip(sheet.columns, named, strict=True)]
+    numeric = {j for j, texts in enumerate(words) if all(map(numbers.is_number, texts))}
+    chosen = nominal if target_position is None else nominal | {target_position}
+    open_to_inference = [j for j, texts in enumerate(words) if texts and j not in chosen | ignored]
+    found = _measurements(sheet, {j: words[j] for j in open_to_inference}, numeric, options)
+    found |= {j: Field(sheet.names[j], "ignored", reason="as asked") for j in ignored}
+    among_numbers = {text for j in numeric if words[j] for text in marked(sheet.columns[j].texts, USUAL_MARKS)}
+    has_empty = any("" in cells.texts and len(cells.texts) > 1 for cells in sheet.columns)
     fields = []
     for j, cells in enumerate(sheet.columns):
-        chosen = j == target_position or j in nominal or sheet.declared.get(j) == "nominal"
-        field = None
-        if j in ignored:
-            field = Field(cells.name, "ignored", reason="as asked")
-        elif words[j] and not chosen:
-            field = _measurement(sheet, j, words[j], all_numbers[j], options, usual_mark)
-        if field or (all_numbers[j] and not (chosen and sheet.typed_gaps)):
-            implied = GAP_MARKERS
+        if j in found or (j in numeric and not (sheet.typed_gaps and (j in chosen or not words[j]))):
+            implied = list(USUAL_MARKS)
         else:
-            implied = frozenset() if "" in cells.texts else text_markers
-        markers = tuple(marked([text for text in cells.texts if text], [*implied, *options.missing]))
-        field = field or _category(cells, _observed(cells, markers), chosen)
+            implied = [] if sheet.typed_gaps else marks_in_text(cells, named[j], among_numbers, has_empty)
+        markers = tuple(marked([text for text in cells.texts if text], [*implied, *named[j]]))
+        field = found.get(j) or _category(cells, observed(cells, markers), j in chosen)
+        if j not in nominal:
+            _check_lookalikes(cells, field.levels)
         if j == target_position and field.kind == "ignored":
             raise InputError(f"The target {quoted(cells.name)} is empty. Name a column that holds the classes")
         fields.append(replace(field, markers=markers))
@@ -63,44 +66,52 @@ def _target_position(sheet: Sheet, target: str | int | None) -> int | None:
     return position
 
 
-def _observed(cells: Cells, markers: Collection[str]) -> list[str]:
-    gaps = {"", *marked(cells.texts, markers)}
-    return [text for text in cells.texts if text not in gaps]
+def _measurements(
+    sheet: Sheet, columns: dict[int, list[str]], numeric: set[int], options: ReadOptions
+) -> dict[int, Field]:
+    """The fields of numbers, dates and durations. Text is left out, and so are numbers that are only codes."""
+    fields, measured = {}, {}
+    for j, texts in columns.items():
+        cells, declared = sheet.columns[j], sheet.declared.get(j)
+        if declared == "text":
+            continue
+        if form := notation.date_format(sheet, j, texts, options.date_format):
+            fields[j] = _date(cells.name, texts, form, options.last_year)
+        elif j not in numeric and _are_durations(texts):
+            fields[j] = Field(cells.name, "duration", date_format=durations.format_of(texts))
+        elif declared == "numeric" or ((j in numeric or _numbers_with_slips(cells, texts)) and not _are_codes(texts)):
+            if reason := _numbering(sheet, cells, texts):
+                fields[j] = Field(cells.name, "ignored", reason=reason)
+            else:
+                measured[j] = texts
+    for j, mark in notation.decimal_marks(sheet, measured, options.decimal).items():
+        fields[j] = Field(sheet.names[j], "numeric", notation=numbers.notation_of(measured[j], mark))
+    return fields
 
 
-def _text_markers(sheet: Sheet, options: ReadOptions, numeric: Sequence[int]) -> frozenset[str]:
-    """`NA` may be a region and `?` an answer. They are gaps in text only if that is how this file marks gaps."""
-    if sheet.typed_gaps:
-        return frozenset()
-    among_numbers = frozenset(text for j in numeric for text in marked(sheet.columns[j].texts, GAP_MARKERS))
-    has_empty_cells = any("" in cells.texts and len(cells.texts) > 1 for cells in sheet.columns)
-    return among_numbers if among_numbers or has_empty_cells or options.missing else GAP_MARKERS
+def _date(name: str, texts: Sequence[str], form: str, last_year: int | None) -> Field:
+    field = Field(name, "date", date_format=form, last_year=last_year if "%y" in form else None)
+    if "%b" in form.lower() and not texts[0].istitle():
+        return replace(field, letter_case="upper" if texts[0].isupper() else "lower" if texts[0].islower() else "")
+    return field
 
 
-def _measurement(
-    sheet: Sheet, position: int, texts: list[str], all_numbers: bool, options: ReadOptions, usual_mark: str | None
-) -> Field | None:
-    """A field for a column of numbers or dates; None for text, and for numbers that are only codes."""
-    cells = sheet.columns[position]
-    if form := values.date_format(cells, texts, options.date_format):
-        return Field(cells.name, "date", date_format=form)
-    if not (all_numbers or sheet.declared.get(position) == "numeric" or _numbers_with_slips(texts)):
-        return None
-    if _are_codes(texts):
-        return None
-    if reason := _numbering(sheet, cells, texts):
-        return Field(cells.name, "ignored", reason=reason)
-    mark = values.decimal_mark(sheet, position, texts, options.decimal, usual_mark)
-    values.check_one_unit(cells, texts)
-    return Field(cells.name, "numeric", notation=numbers.notation_of(texts, mark))
+def _are_durations(texts: Sequence[str]) -> bool:
+    """A few texts such as 1:20 and 1:40 are more likely ratios."""
+    found = list(filter(durations.DURATION.fullmatch, texts))
+    return len(found) > len(texts) / 2 and (len(found) > FEW or durations.format_of(found) != durations.TWO_PARTS)
 
 
-def _numbers_with_slips(texts: Sequence[str]) -> bool:
-    """One typing error must not turn a measurement into hundreds of levels. Reading it will name the error."""
+def _numbers_with_slips(cells: Cells, texts: Sequence[str]) -> bool:
+    """A typing error or a row of units must not turn a measurement into levels. Reading it will name the cell."""
     found = [text for text in texts if numbers.is_number(text)]
     slips = len(texts) - len(found)
+    if slips >= len(found):
+        return False
     has_fractions = any("." in text or "," in text for text in found)
-    return slips < len(found) and (has_fractions or (len(found) > FEW and slips <= max(5, len(texts) / 10)))
+    occur_once = cells.count(texts) - cells.count(found) == slips and cells.count(found) > FEW
+    only_signs = not any(map(str.isalnum, "".join(set(texts).difference(found))))
+    return has_fractions or occur_once or only_signs or (len(found) > FEW and slips <= max(5, len(texts) / 10))
 
 
 def _are_codes(texts: Sequence[str]) -> bool:
@@ -135,26 +146,18 @@ def _category(cells: Cells, texts: Sequence[str], chosen: bool) -> Field:
             "Group its values, or name it in --ignore"
         )
     levels.sort(key=_natural_order)
-    return Field(cells.name, "nominal", levels=tuple(levels), reason=_stray_mark(levels) or _lookalikes(levels))
+    return Field(cells.name, "nominal", levels=tuple(levels))
 
 
-def _stray_mark(levels: Sequence[str]) -> str:
-    words = [level for level in levels if not numbers.is_number(level)]
-    if len(words) == 1 and len(levels) > 2 and not words[0].isalnum():
-        return f"numbers but for {quoted(words[0])}, which --missing would make a gap"
-    return ""
-
-
-def _lookalikes(levels: Sequence[str]) -> str:
-    """Only the user knows whether `Aa` and `AA` are two genotypes or a slip, so they stay apart and are shown."""
+def _check_lookalikes(cells: Cells, levels: Sequence[str]) -> None:
     seen: dict[str, str] = {}
     for level in levels:
-        plain = unicodedata.normalize("NFKC", level).casefold().replace("’", "'").rstrip(".")
-        if seen.setdefault(plain, level) != level:
-            return f"{quoted(seen[plain])} and {quoted(level)} look alike but are kept apart"
-    return ""
+        if (other := seen.setdefault(likeness(level), level)) != level:
+            rare, common = sorted((level, other), key=lambda text: cells.count([text]))
+            choice = f"Spell them alike, or pass --nominal {quoted(cells.name)} to keep them apart"
+            raise cells.error(rare, f"but also {quoted(common)}. {choice}")
 
 
 def _natural_order(level: str) -> tuple[float, str]:
     """Sorted, so that the order of the rows has no say; and 2 comes before 10."""
-    return numbers.parse(level, ".") or 0.0, level_key(level)
+    return numbers.parse(level, ".") or 0.0, level.lower() if level.lower() in BOOLEANS else level_key(level)

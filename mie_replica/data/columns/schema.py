@@ -1,16 +1,18 @@
 """How a whole table was read: enough to read new rows in the same way."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from mie_replica.data.columns import numbers, values
-from mie_replica.data.columns.field import GAP_MARKERS, Field, level_key, marked
+from mie_replica.data.columns import values
+from mie_replica.data.columns.field import Field
+from mie_replica.data.columns.gaps import USUAL_MARKS, marked, named_marks
+from mie_replica.data.columns.labels import with_labels
 from mie_replica.data.options import DEFAULTS, ReadOptions
 from mie_replica.data.sheet import Sheet
-from mie_replica.data.table import Floats, Table
+from mie_replica.data.table import Table
+from mie_replica.errors import InputError
 
 
 class Encoded(NamedTuple):
@@ -40,22 +42,37 @@ class Schema:
     def encode(self, sheet: Sheet, options: ReadOptions = DEFAULTS, with_target: bool = False) -> Encoded:
         """Columns match by name; any others are passed over."""
         fields = self.modelled if with_target else self.features
+        positions, missing = self._positions(sheet, fields), (*self.missing, *options.missing)
+        labelled = [
+            position
+            for field, position in zip(fields, positions, strict=True)
+            if position in sheet.labels and set(field.levels).intersection(sheet.labels[position].values())
+        ]
+        sheet = with_labels(sheet, labelled, missing)
         matrix, unseen = np.empty((len(sheet), len(fields))), {}
-        usual_mark = values.usual_mark(sheet)
-        for j, field in enumerate(fields):
-            position = sheet.position(field.name)
+        for j, (field, position) in enumerate(zip(fields, positions, strict=True)):
             cells = sheet.columns[position]
-            implied = GAP_MARKERS.difference(field.levels)
-            gaps = {"", *marked(cells.texts, [*implied, *field.markers, *self.missing, *options.missing])}
+            implied = USUAL_MARKS.difference(field.levels)
+            gaps = {"", *marked(cells.texts, [*implied, *field.markers, *named_marks(missing, field.name)])}
             texts = [text for text in cells.texts if text not in gaps]
             by_text = np.full(len(cells.texts), np.nan)
             if texts:
-                read = _read(field, sheet, position, texts, options, usual_mark)
+                read = values.read(field, sheet, position, texts, options)
                 by_text[[text not in gaps for text in cells.texts]] = read
                 if new := [texts[k] for k in np.flatnonzero(np.isnan(read))]:
                     unseen[field.name] = cells.count(new)
             matrix[:, j] = by_text[cells.codes]
         return Encoded(Table(matrix, tuple(field.column for field in fields)), unseen)
+
+    def _positions(self, sheet: Sheet, fields: tuple[Field, ...]) -> list[int]:
+        if sheet.dialect.has_header:
+            return [sheet.position(field.name) for field in fields]
+        names = [field.name for field in self.fields]
+        needed = len(names) - (names[-1] == self.target and fields == self.features)
+        if not needed <= len(sheet.names) <= len(names):
+            counts = f"The table has {len(sheet.names)} columns, but the first one had {len(names)}"
+            raise InputError(f"{counts}. With --no-header, give the same columns in the same order")
+        return [names.index(field.name) for field in fields]
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, for `json.dumps`."""
@@ -65,20 +82,3 @@ class Schema:
     def from_dict(cls, data: dict[str, Any]) -> "Schema":
         """Raises KeyError or TypeError on anything of another shape."""
         return cls(tuple(Field.from_dict(field) for field in data["fields"]), data["target"], tuple(data["missing"]))
-
-
-def _read(
-    field: Field, sheet: Sheet, position: int, texts: Sequence[str], options: ReadOptions, usual_mark: str | None
-) -> Floats:
-    """New rows may be saved in another notation than the first ones, which then only settles what is in doubt."""
-    cells = sheet.columns[position]
-    if field.kind == "nominal":
-        codes = {level_key(level): code for code, level in enumerate(field.levels)}
-        return np.array([codes.get(level_key(text), np.nan) for text in texts], dtype=float)
-    if field.kind == "date":
-        form = values.date_format(cells, texts, options.date_format, usual=[field.date_format])
-        return values.read_dates(cells, texts, form or field.date_format)
-    if numbers.is_number(texts[0]) and texts[0].endswith("%") != field.notation.suffix.endswith("%"):
-        raise cells.error(texts[0], "but the first table differs in its use of %. Write both in one unit")
-    mark = values.decimal_mark(sheet, position, texts, options.decimal, usual_mark or field.notation.decimal)
-    return values.read_numbers(cells, texts, mark)

@@ -1,17 +1,21 @@
-"""Find the table among the rows of a text file or a worksheet: below any title, above any footnote."""
+"""Find the table among the rows of a text file or a worksheet. A row with the table's shape is data."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from mie_replica.data.columns.numbers import is_number
-from mie_replica.data.sheet import Sheet, quoted
+from mie_replica.data.options import ReadOptions
+from mie_replica.data.sheet import Dialect, Sheet, quoted
 from mie_replica.errors import InputError
 
 SAMPLE_ROWS = 200
-TOTALS = ("total", "totals", "total:", "grand total", "sum")
+SENTENCE = re.compile(r"[^\W\d_]\S* +\S")
 
 
 class Row(NamedTuple):
@@ -22,66 +26,72 @@ class Row(NamedTuple):
     def filled(self) -> list[int]:
         return [j for j, cell in enumerate(self.cells) if cell.strip()]
 
-    @property
-    def text(self) -> str:
-        return quoted(" ".join(self.cells).strip())
 
-
-def sheet_from(rows: Sequence[Row]) -> Sheet:
-    body = [row for row in rows if any(map(str.strip, row.cells))]
+def sheet_from(rows: Sequence[Row], options: ReadOptions, dialect: Dialect) -> Sheet:
+    body: list[Row] = []
+    blank: list[Row] = []
+    for row in rows:
+        if row.line not in options.skip_rows:
+            (body if "".join(row.cells).strip() else blank).append(row)
     if not body:
         raise InputError("The table is empty. It needs a row of column names, and rows below it")
-    start, stop = _header_position(body[:SAMPLE_ROWS]), len(body)
-    while stop > start + 2 and _is_footer(body[stop - 1], body[stop - 2], body[start], body[start + 1]):
-        stop -= 1
-    header, data = body[start].cells, body[start + 1 : stop]
-    notes = [f"Row {row.line} is not part of the table: {row.text}" for row in (*body[:start], *body[stop:])]
-    end = body[stop - 1].line if body[stop:] else rows[-1].line + 1
-    below = (row for row in rows if body[start].line < row.line < end and len(row.cells) >= len(body[start].filled))
-    if len(header) == 1:  # There a gap is a blank line.
-        below = (row for row in rows if body[start].line < row.line < body[stop - 1].line)
-    empty_lines = tuple(row.line for row in below if not any(map(str.strip, row.cells)))
-    if len(header) > 1 and (repeats := [row.line for row in data if row.cells == header]):
-        notes.append(f"The header is repeated, and skipped, in rows {quoted(repeats)}")
-        data = [row for row in data if row.cells != header]
-    if _has_row_names(data, len(header)):
-        header = ["", *header]
-    cells = np.array([_fitted(row, header) for row in data], dtype=object).reshape(len(data), len(header))
-    used = [j for j, name in enumerate(header) if name.strip() or any(map(str.strip, cells[:, j]))]
-    names, lines = tuple(header[j] for j in used), [row.line for row in data]
-    sheet = Sheet(names, cells[:, used], lines, notes=tuple(notes), empty_lines=empty_lines)
-    if _header_is_data(sheet):
-        raise InputError(f"Row {body[start].line} holds values, not column names. Add a row of names above it")
+    if options.no_header:
+        body.insert(0, Row(0, [f"column {j + 1}" for j in range(len(body[0].cells))]))
+    header, *below = body[0 if options.no_header else header_position(body) :]
+    data = _cases(header.cells, below)
+    lines = [row.line for row in data]
+    kept = {header.line, *lines}
+    notes = tuple(not_in_table(*row) for row in body if row.line not in kept)
+    names = header.cells
+    # Between commas, a decimal comma in every row would look the same.
+    if dialect.separator != "," and len(names) > 1 and _has_row_names(data, len(names)):
+        names = ["", *names]
+    cells = np.array([_fitted(row, names) for row in data], dtype=object).reshape(len(data), len(names))
+    used = [j for j, name in enumerate(names) if name.strip() or any(map(str.strip, cells[:, j]))]
+    dialect = replace(dialect, has_header=not options.no_header)
+    empty = _empty_lines(blank, header, lines[-1], has_footer=body[-1].line not in kept) if data else ()
+    sheet = Sheet(tuple(names[j] for j in used), cells[:, used], lines, dialect, notes=notes, empty_lines=empty)
+    if not options.no_header and _header_is_data(sheet):
+        raise InputError(f"Row {header.line} holds values, not column names. Pass --no-header, or name the columns")
     return sheet
 
 
-def _header_position(rows: Sequence[Row]) -> int:
+def not_in_table(line: int, cells: Iterable[str]) -> str:
+    return f"Row {line} is not part of the table: {quoted(' '.join(cells).strip())}"
+
+
+def _cases(header: list[str], rows: list[Row]) -> list[Row]:
+    """Not the header again, nor Qualtrics' questions and their identifiers, nor a last sentence with no separator."""
+    start = next((k + 1 for k, row in enumerate(rows[:2]) if "ImportId" in row.cells[0]), 0)
+    if len(header) == 1:
+        return rows[start:]
+    cases = [row for row in rows[start:] if row.cells != header]
+    while cases and len(last := cases[-1].cells) == 1 and SENTENCE.search(last[0]):
+        if any(row.cells[0] == last[0] for row in cases[:-1]):
+            break
+        cases.pop()
+    return cases
+
+
+def _empty_lines(blank: Sequence[Row], header: Row, last_case: int, has_footer: bool) -> tuple[int, ...]:
+    """The rows that have the table's shape, but no value. In a single column, so has a blank line among the values."""
+    width = len(header.filled)
+    below = (row for row in blank if row.line > header.line and (row.line < last_case or not has_footer))
+    return tuple(row.line for row in below if len(row.cells) >= width or (width == 1 and row.line < last_case))
+
+
+def header_position(body: Sequence[Row]) -> int:
     """A title fills at most half of the table's columns, or is a shorter row than the table's."""
+    rows = body[:SAMPLE_ROWS]
     width = Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
     columns = len({j for row in rows if len(row.cells) == width for j in row.filled})
-    for position, row in enumerate(rows[:-1]):
-        following = rows[position + 1]
-        above_another_header = len(following.filled) > len(row.filled) and _is_set_off(row, following)
-        if len(row.filled) > columns / 2 and len(row.cells) >= width - 1 and not above_another_header:
+    for position, (row, below) in enumerate(pairwise(rows)):
+        apart = below.line > row.line + 1 and row.filled[0] == 0 and not any(map(is_number, below.cells))
+        is_remark = (apart or row.cells[0].startswith("#")) and len(row.filled) < len(below.filled)
+        is_full = len(row.filled) > columns / 2 or row.filled == list(range(1, columns))
+        if is_full and len(row.cells) >= width - 1 and not is_remark:
             return position
     return 0
-
-
-def _is_set_off(row: Row, following: Row) -> bool:
-    """A comment, or a line that a blank row parts from a row without numbers."""
-    apart = following.line > row.line + 1 and not any(is_number(cell.strip()) for cell in following.cells)
-    return row.cells[0].startswith("#") or (apart and bool(row.cells[0].strip()))
-
-
-def _is_footer(row: Row, previous: Row, header: Row, first_case: Row) -> bool:
-    first = row.cells[row.filled[0]].strip()
-    if len(header.filled) == 1 or row.filled[0] > header.filled[0]:
-        return False
-    if first.casefold() in TOTALS:
-        return all(is_number(row.cells[j].strip()) for j in row.filled[1:])
-    is_remark = " " in first and len(header.filled) > 3 and " " not in first_case.cells[0].strip()
-    stands_apart = row.line > previous.line + 1 or len(row.cells) == 1 or is_remark
-    return len(row.filled) == 1 and stands_apart and not is_number(first) and first != previous.cells[0].strip()
 
 
 def _has_row_names(data: Sequence[Row], names: int) -> bool:
@@ -93,14 +103,12 @@ def _has_row_names(data: Sequence[Row], names: int) -> bool:
 def _fitted(row: Row, header: list[str]) -> list[str]:
     """A separator too many or too few at the end of a line is harmless. Any other misfit may have shifted values."""
     width, found = len(header), len(row.cells)
-    if found == width:
-        return row.cells
-    if any(map(str.strip, row.cells[width:] + header[found:])):
+    if found != width and any(map(str.strip, row.cells[width:] + header[found:])):
         raise InputError(
-            f"Row {row.line} has {found} cells, but the header has {width}. "
-            "Give it one cell for each column, and put quotes around text that holds the separator"
+            f"Row {row.line} has {found} cells, but the header has {width}. Give it one cell for each column, with "
+            f"quotes around text that holds the separator; or, if it is no case, pass --skip-rows {row.line}"
         )
-    return (row.cells + [""] * width)[:width]
+    return row.cells if found == width else (row.cells + [""] * width)[:width]
 
 
 def _header_is_data(sheet: Sheet) -> bool:

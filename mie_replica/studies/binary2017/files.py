@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from mie_replica.data.columns.field import GAP_MARKERS, level_key, marked
+from mie_replica.data.columns.gaps import GAP_MARKERS, marked
+from mie_replica.data.columns.levels import level_key
 from mie_replica.data.reader import read_sheet
 from mie_replica.data.sheet import Cells, quoted
 from mie_replica.data.table import Floats
