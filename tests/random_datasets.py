@@ -8,6 +8,8 @@ import pandas as pd
 import polars as pl
 import pyreadstat
 
+from mie_replica.data.reader import ReadOptions
+
 LEVELS = ["total", "Sum", "NA", "?", '5" disc', '"big', "o'clock", "'tis'", "New York", "a, b", "x;y", "# 1", "50% off"]
 DAY_FIRST = "%d/%m/%Y"
 
@@ -71,6 +73,10 @@ WRITERS = {
     "t.dta": pyreadstat.write_dta,
     "t.xpt": pyreadstat.write_xport,
 }
+
+
+def options_for(name):
+    return ReadOptions(no_header=True, separator=",") if name == "headless.csv" else ReadOptions()
 
 
 def written(frame, folder, name):

@@ -24,6 +24,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "decimal": {"type": click.Choice([".", ","]), "help": "The decimal mark, where the file leaves it in doubt."},
     "date_format": {"metavar": "FORMAT", "help": "Such as %d/%m/%Y, where the file leaves it in doubt."},
     "sheet": {"metavar": "NAME", "help": "Which sheet of a workbook."},
+    "separator": {"metavar": "SIGN", "help": "One of , ; | tab space, where the file leaves it in doubt."},
     "no_header": {"is_flag": True, "help": "The first row is data. The columns are then named 1, 2 and so on."},
     "skip_rows": {"metavar": "N", "type": click.IntRange(1), "multiple": True, "help": f"A row to leave out. {REPEAT}"},
     "last_year": {

@@ -9,6 +9,7 @@ MAX_ROWS = 1_000_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 10_000_000
 MAX_LEVELS = 1_000
+SEPARATORS = {",": ",", ";": ";", "|": "|", "tab": "\t", "space": " "}
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class ReadOptions:
     decimal: str | None = None
     date_format: str | None = None
     sheet: str | None = None
+    separator: str | None = None
     no_header: bool = False
     skip_rows: tuple[int, ...] = ()
     last_year: int | None = None
@@ -29,6 +31,8 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"The decimal mark cannot be {self.decimal!r}. Pass --decimal . or --decimal ,")
+        if self.separator not in (None, *SEPARATORS):
+            raise InputError(f"The separator cannot be {self.separator!r}. Pass one of {' '.join(SEPARATORS)}")
 
 
 DEFAULTS = ReadOptions()

@@ -83,7 +83,11 @@ def read_table(source: Path | IntoFrame, options: ReadOptions = DEFAULTS, target
     schema = infer_schema(sheet, options, target)
     if not schema.features:
         ignored = [f"{field.name}: {field.reason}" for field in schema.fields if field.kind == "ignored"]
-        advice = f"Ignored: {quoted(ignored)}; --nominal keeps a column" if ignored else "Check its separator"
+        advice = (
+            f"Ignored: {quoted(ignored)}; --nominal keeps a column"
+            if ignored
+            else "Check its separator, or name it with --separator"
+        )
         raise InputError(f"The table has no column to learn from. {advice}")
     table = schema.encode(sheet, options, with_target=True).table
     for field, values in zip(schema.modelled, table.values.T, strict=True):

@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from mie_replica.data.formats.frames import as_pandas
-from mie_replica.data.reader import ReadOptions, Schema, read_sheet, read_table
+from mie_replica.data.reader import Reading, ReadOptions, Schema, read_sheet, read_table
 from mie_replica.data.table import Column, Floats, Table
 from mie_replica.errors import InputError
 from mie_replica.model import DEFAULT_LEARNER, DEFAULT_METHOD
@@ -23,8 +23,16 @@ from mie_replica.model.model import fit
 from mie_replica.model.prediction import unseen_levels
 from mie_replica.model.recoding import with_class
 
-# As in an array, a number is a number: the estimator has no option that could settle a doubt about -999.
-NO_MARKS = ReadOptions(missing=("",))
+
+def _read(frame: pd.DataFrame) -> Reading:
+    try:
+        # As in an array, -999 is a number: the estimator has no option that could settle a doubt about it.
+        return read_table(frame, ReadOptions(missing=("",)))
+    except InputError as error:
+        if "--" not in str(error):
+            raise
+        hint = "In a data frame, give the column its type instead: categorical, a number or a date, with NaN if missing"
+        raise InputError(f"{error}. {hint}") from error
 
 
 class MIEClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -79,7 +87,7 @@ class MIEClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_classification_targets(y)
         X = as_pandas(X)
         if isinstance(X, pd.DataFrame):
-            reading = read_table(validate_data(self, X, skip_check_array=True), NO_MARKS)
+            reading = _read(validate_data(self, X, skip_check_array=True))
             self.schema_, features = reading.schema, reading.table
             if ignored := [f"{each.name} ({each.reason})" for each in reading.schema.fields if each.kind == "ignored"]:
                 warnings.warn(f"Columns left out of the model: {', '.join(ignored)}", stacklevel=2)

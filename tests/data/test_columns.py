@@ -73,6 +73,7 @@ def test_a_spelled_number_reads_back(cents, marks):
         (",", "kg|" + "1|2|3|" * 4 + "1", "'kg' in row 2.*--skip-rows 2", {"skip_rows": (2,)}, 1),
         (",", "1|2|-|-", "'-' in row 4.*--missing 'a=-'", {"missing": ("a=-",)}, 1),
         (",", "1,2|2,4|3", "two numbers or one.*--nominal 'a'.*--decimal ,", {"decimal": ","}, 1.2),
+        (";", "1,2|2,4|3", "two numbers or one", {"nominal": ("a",)}, 0),
         (",", "good|good|Good", "'Good' in row 4, but also 'good'.*--nominal 'a'", {"nominal": ("a",)}, 1),
         (",", "good.|good|good", "'good.' in row 2, but also 'good'", {"nominal": ("a",)}, 1),
         (",", "NA|EU", "'NA' in row 2.*--missing 'NA'.*--missing 'a='", {"missing": ("a=",)}, 1),
@@ -115,12 +116,13 @@ def test_na_in_text_is_a_gap_only_where_the_file_marks_gaps_so(save, numbers, mi
     ("name", "cells", "kind"),
     [
         ("doors", "2|3|4|5more", "nominal"),
+        ("region", "NA||NA", "nominal"),
         ("titre", "1:20|1:40|1:20", "nominal"),
         ("bedtime", "|".join(f"22:{minute}" for minute in range(10, 30)), "duration"),
         ("postcode", "01234|90210|01234", "nominal"),
         ("patient_id", "|".join(map(str, range(100, 130, 2))), "ignored"),
         ("paid", "|".join(map(str, range(100, 130, 2))), "numeric"),
-        ("unused", "NA|NA", "ignored"),
+        ("unused", "|", "ignored"),
     ],
 )
 def test_kinds(save, name, cells, kind):

@@ -1,7 +1,9 @@
 """Every saved form of a table gives the clean file's result, or a message that names the cause."""
 
 import io
+import json
 import zipfile
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -131,6 +133,19 @@ def test_a_file_with_no_header(tmp_path, clean):
         assert schema.encode(read_sheet(saved(tmp_path, "7,8,blue\n"), options)).table.values.tolist() == [[7, 8, 0]]
     with pytest.raises(InputError, match="has 2 columns, but the first one had 4"):
         reading.schema.encode(read_sheet(saved(tmp_path, "7,8\n"), options))
+
+
+def test_with_no_header_the_separator_can_be_in_doubt(tmp_path):
+    path = saved(tmp_path, "1,5;2,5\n")
+    with pytest.raises(InputError, match="--separator"):
+        read_sheet(path, ReadOptions(no_header=True))
+    assert read_table(path, ReadOptions(no_header=True, separator=";")).table.values.tolist() == [[1.5, 2.5]]
+
+
+def test_options_survive_json(tmp_path):
+    given = ReadOptions(missing=("count=4",), nominal=("mass",), separator=",", skip_rows=(2,), last_year=2000)
+    path, stored = saved(tmp_path, CLEAN), json.loads(json.dumps(asdict(given)))
+    assert_same(read_table(path, ReadOptions(**stored)), read_table(path, given))
 
 
 def test_a_last_row_is_a_total_only_if_it_adds_up_and_is_no_known_level(tmp_path):

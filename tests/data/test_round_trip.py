@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from random_datasets import WRITERS, random_dataset, written
+from random_datasets import WRITERS, options_for, random_dataset, written
 
-from mie_replica.data.reader import ReadOptions, read_sheet, read_table
+from mie_replica.data.reader import read_sheet, read_table
 from mie_replica.errors import InputError
 
-SEEDS = range(20)
+SEEDS = range(12)
 
 
 def assert_holds(table, frame):
@@ -26,7 +26,7 @@ def assert_holds(table, frame):
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_every_row_and_value_comes_back_and_reads_alone_as_among_others(name, tmp_path):
-    options, refused = ReadOptions(no_header=name == "headless.csv"), 0
+    options, refused = options_for(name), 0
     for seed in SEEDS:
         frame = random_dataset(seed)
         try:

@@ -72,6 +72,13 @@ def test_any_librarys_frame_is_read_as_that_of_pandas(rows, convert):
         model.predict(convert(X[X.columns[::-1]]))
 
 
+def test_advice_for_a_frame_is_about_its_types(rows):
+    X = rows[0].assign(ward=np.resize(["east", "East"], len(rows[0])))
+    with pytest.raises(ValueError, match=r"'East'.*categorical"):
+        MIEClassifier("SI", "NB").fit(X, rows[1])
+    assert MIEClassifier("SI", "NB").fit(X.astype({"ward": "category"}), rows[1]).schema_.fields[-1].kind == "nominal"
+
+
 def test_numbered_columns_match_by_number(rows):
     X = rows[0].set_axis(range(rows[0].shape[1]), axis="columns")
     model = MIEClassifier("SI", "NB").fit(X, rows[1])

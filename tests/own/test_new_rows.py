@@ -3,10 +3,11 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from random_datasets import WRITERS, random_dataset, written
+from random_datasets import WRITERS, options_for, random_dataset, written
 
 from mie_replica.data.reader import ReadOptions, read_table
 from mie_replica.model import model_file
@@ -35,9 +36,9 @@ def predicted(model, table, workers, options=DEFAULTS):
 @pytest.mark.parametrize(("seed", "name"), list(enumerate(WRITERS)))
 def test_a_rows_prediction_alone_is_its_prediction_among_others(seed, name, tmp_path, workers):
     frame = random_dataset(seed)[-15:].replace('"big', 'big"' if name == "unquoted.tsv" else '"big')
-    options = ReadOptions(missing=("", "NaN"), date_format="%d/%m/%Y", no_header=name == "headless.csv")
+    options = replace(options_for(name), missing=("", "NaN"), date_format="%d/%m/%Y")
     model = fitted(written(frame, tmp_path, name), tmp_path, workers, options)
-    options, new = ReadOptions(no_header=options.no_header), frame.drop(columns="label")
+    options, new = options_for(name), frame.drop(columns="label")
     together = predicted(model, written(new, tmp_path, name), workers, options)[1:]
     alone = [predicted(model, written(new.iloc[[k]], tmp_path, name), workers, options)[1] for k in range(len(new))]
     assert together == alone

@@ -26,16 +26,16 @@ def infer_schema(sheet: Sheet, options: ReadOptions, target: str | int | None) -
     nominal |= {j for j, kind in sheet.declared.items() if kind == "nominal"}
     named = [named_marks(options.missing, name) for name in sheet.names]
     words = [observed(cells, [*USUAL_MARKS, *marks]) for cells, marks in zip(sheet.columns, named, strict=True)]
-    numeric = {j for j, texts in enumerate(words) if all(map(numbers.is_number, texts))}
+    numeric = {j for j, texts in enumerate(words) if texts and all(map(numbers.is_number, texts))}
     chosen = nominal if target_position is None else nominal | {target_position}
     open_to_inference = [j for j, texts in enumerate(words) if texts and j not in chosen | ignored]
     found = _measurements(sheet, {j: words[j] for j in open_to_inference}, numeric, options)
     found |= {j: Field(sheet.names[j], "ignored", reason="as asked") for j in ignored}
-    among_numbers = {text for j in numeric if words[j] for text in marked(sheet.columns[j].texts, USUAL_MARKS)}
+    among_numbers = {text for j in numeric for text in marked(sheet.columns[j].texts, USUAL_MARKS)}
     has_empty = any("" in cells.texts and len(cells.texts) > 1 for cells in sheet.columns)
     fields = []
     for j, cells in enumerate(sheet.columns):
-        if j in found or (j in numeric and not (sheet.typed_gaps and (j in chosen or not words[j]))):
+        if j in found or (j in numeric and not (sheet.typed_gaps and j in chosen)):
             implied = list(USUAL_MARKS)
         else:
             implied = [] if sheet.typed_gaps else marks_in_text(cells, named[j], among_numbers, has_empty)

@@ -8,7 +8,7 @@ import numpy as np
 from mie_replica.data.columns import dates, numbers, values
 from mie_replica.data.sheet import Sheet, quoted
 
-TWO_CHOICES = re.compile(r"([1-9]),([1-9])")
+CHOICES = re.compile(r"[1-9](,[1-9])?")
 
 
 def decimal_marks(sheet: Sheet, columns: Mapping[int, Sequence[str]], given: str | None) -> dict[int, str]:
@@ -18,26 +18,31 @@ def decimal_marks(sheet: Sheet, columns: Mapping[int, Sequence[str]], given: str
 
 
 def _proven_mark(sheet: Sheet, columns: Mapping[int, Sequence[str]]) -> str:
-    proofs = {numbers.proven_mark(texts): j for j, texts in columns.items()}
-    if "," not in proofs:
-        for j, texts in columns.items() if "." not in proofs else ():
+    marks = {j: numbers.proven_mark(texts) for j, texts in columns.items()}
+    with_points = [sheet.names[j] for j, mark in marks.items() if mark == "."]
+    with_commas = [j for j, mark in marks.items() if mark == ","]
+    for j in with_commas:
+        cells, example = sheet.columns[j], max(columns[j], key=lambda text: numbers.proven_mark([text]) == ",")
+        as_codes = f"If it lists choices, pass --nominal {quoted(cells.name)}"
+        if with_points:
+            other = quoted(with_points[0])
+            advice = f"{as_codes}; if {other} holds codes, name that instead; or write all numbers with one mark"
+            raise cells.error(example, f"but column {other} has decimal points. {advice}")
+        if _may_list_choices(columns[j], sheet.dialect.separator):
+            raise cells.error(example, f"which may be two numbers or one. {as_codes}; if not, --decimal ,")
+    if not (with_points or with_commas):
+        for j, texts in columns.items():
             values.check_mark(sheet, j, texts)
-        return "."
-    commas = sheet.columns[proofs[","]]
-    examples = [text for text in columns[proofs[","]] if "," in text] or columns[proofs[","]]
-    as_codes = f"If it lists choices, pass --nominal {quoted(commas.name)}"
-    if "." in proofs:
-        points = quoted(sheet.names[proofs["."]])
-        advice = f"{as_codes}; if {points} holds codes, name that instead; or write all numbers with one mark"
-        raise commas.error(examples[0], f"but column {points} has decimal points. {advice}")
-    if sheet.dialect.separator == "," and all(map(_lists_choices, examples)):
-        raise commas.error(examples[0], f"which may be two numbers or one. {as_codes}; if not, --decimal ,")
-    return ","
+    return "," if with_commas else "."
 
 
-def _lists_choices(text: str) -> bool:
-    match = TWO_CHOICES.fullmatch(text)
-    return bool(match and match[1] < match[2])
+def _may_list_choices(texts: Sequence[str], separator: str) -> bool:
+    """Single digits and rising pairs, such as 1,3. Where decimal commas are usual, 1 and 1,5 and 2,5 are halves."""
+    if not all(CHOICES.fullmatch(text) for text in texts):
+        return False
+    pairs = [text.split(",") for text in texts if "," in text]
+    rising = all(first < second for first, second in pairs)
+    return rising and (separator == "," or (len(pairs) < len(texts) and len({second for _, second in pairs}) > 1))
 
 
 def date_format(sheet: Sheet, position: int, texts: Sequence[str], given: str | None) -> str | None:

@@ -8,17 +8,16 @@ from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
 
 from mie_replica.data.formats.grid import Row, sheet_from
-from mie_replica.data.options import ReadOptions, check_size
+from mie_replica.data.options import SEPARATORS, ReadOptions, check_size
 from mie_replica.data.sheet import Dialect, Sheet
 from mie_replica.errors import InputError
 
-SEPARATORS = "\t;|,"
 SAMPLE_CHARACTERS = 20_000
 
 
 def read_delimited(text: str, options: ReadOptions) -> Sheet:
     content = text.removeprefix("\ufeff")
-    separator = _separator(content[:SAMPLE_CHARACTERS])
+    separator = SEPARATORS[options.separator] if options.separator else _separator(content, options.no_header)
     content = re.sub(rf'"(?<!"") +(?=[{separator}\r\n]|$)', '"', content)  # Spaces after a closing quotation mark.
     reader = csv.reader(io.StringIO(content, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
     rows, line, filled = [], 1, 0
@@ -31,7 +30,8 @@ def read_delimited(text: str, options: ReadOptions) -> Sheet:
             line, filled = reader.line_num + 1, filled + bool(cells)
             check_size(filled - 1, len(cells))
     except csv.Error as error:
-        raise InputError(f"A quotation mark in row {line} does not close with its cell. Correct it") from error
+        problem = f"is misplaced or never closed, or a cell has over {csv.field_size_limit():,} characters. Correct it"
+        raise InputError(f"A quotation mark in row {line} {problem}") from error
     newline = "\r\n" if re.match(r"[^\n]*\r\n", text) else "\n"
     return sheet_from(rows, options, Dialect(separator, options.encoding, newline, text.startswith("\ufeff")))
 
@@ -42,13 +42,15 @@ def _holds_rows(cells: list[str], separator: str) -> bool:
     return all(line.count(separator) >= len(cells) - 1 for line in lines)
 
 
-def _separator(sample: str) -> str:
+def _separator(content: str, no_header: bool) -> str:
     """Spaces count only where nothing else parts most lines."""
-    lines = [re.sub(" +", " ", line.strip(" ")) for line in sample.splitlines() if line.strip()]
-    parted = max(sum(separator in line for line in lines) for separator in SEPARATORS)
-    if parted < len(lines) / 2 and all(" " in line for line in lines[:-1] or lines):
+    sample = io.StringIO(content[: 2 * SAMPLE_CHARACTERS], newline=None).readlines(SAMPLE_CHARACTERS)
+    lines = [re.sub(" +", " ", line.strip(" \n")) for line in sample if line.strip()]
+    counts = {sign: [line.count(sign) for line in lines] for sign in "\t;|,"}
+    if all(" " in line for line in lines) and all(each.count(0) > len(lines) / 2 for each in counts.values()):
         return " "
-    text = "\n".join(lines)
-    dialects = [SimpleDialect(separator, '"', "") for separator in SEPARATORS if separator in text]
-    scores = ConsistencyDetector().compute_consistency_scores(text, dialects)
+    if no_header and sum(len(set(each)) == 1 and any(each) for each in counts.values()) > 1:
+        raise InputError("The rows can be cut into columns in two ways. Name the sign between them with --separator")
+    dialects = [SimpleDialect(sign, '"', "") for sign in counts if any(counts[sign])]
+    scores = ConsistencyDetector().compute_consistency_scores("\n".join(lines), dialects)
     return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter) if dialects else ","
