@@ -40,7 +40,9 @@ def frame_sheet(frame: pd.DataFrame) -> Sheet:
         # Each distinct value is spelled once, but Python's own objects may have no hash.
         codes, distinct = (np.arange(len(observed)), observed) if column.dtype == object else observed.factorize()
         # As NumPy's own scalars, 32-bit floats print without the noise of widening.
-        values = list(distinct.to_numpy(observed.to_numpy().dtype) if column.dtype.kind == "f" else distinct.tolist())
+        values = list(
+            np.asarray(distinct, observed.to_numpy().dtype) if column.dtype.kind == "f" else distinct.tolist()
+        )
         cells[column.notna().to_numpy(), j] = np.array(cell_texts(values), dtype=object)[codes]
         if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind == "b":
             declared[j] = "nominal"
@@ -52,6 +54,8 @@ def frame_sheet(frame: pd.DataFrame) -> Sheet:
 
 def cell_texts(values: Sequence[object]) -> list[str]:
     """All the dates of a column get one format: the shortest that loses nothing."""
+    if set(map(type, values)) <= {str, float}:  # Most columns, and worth the shortcut.
+        return [number_text(value) if isinstance(value, float) else str(value) for value in values]
     moments = [value for value in values if isinstance(value, datetime)]
     precision = "microseconds" if any(moment.microsecond for moment in moments) else "seconds"
     timed = any(moment.time() != time() or moment.utcoffset() for moment in moments)

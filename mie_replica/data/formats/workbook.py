@@ -3,8 +3,10 @@
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import islice
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
@@ -38,14 +40,19 @@ def read_workbook(path: Path, options: ReadOptions) -> Sheet:
     if cells.size and not _is_open_document(path):
         _fill_merged(cells, worksheet, origin)
     sheet = sheet_from([Row(line, row) for line, row in enumerate(cells.tolist(), origin[0] + 1)], options, Dialect())
-    spelled = {text for column in columns for text in cell_texts(list(filter(_has_notation, set(column))))}
+    spelled = {text for column, texts in zip(columns, cells.T, strict=True) for text in _spelled_here(column, texts)}
     stored = frozenset(j for j, column in enumerate(sheet.columns) if not spelled.isdisjoint(column.texts))
     return replace(sheet, stored=stored, notes=(f"The table is on sheet {quoted(worksheet.name)}", *sheet.notes))
 
 
-def _has_notation(value: object) -> bool:
-    """We spell these, so nothing about them is in doubt. A whole number has only one spelling."""
-    return isinstance(value, date) or (isinstance(value, float) and not value.is_integer())
+def _spelled_here(values: Sequence[object], texts: Texts) -> Iterator[str]:
+    """The first of a column's stored dates and fractions, whose notation is ours. A whole number needs none."""
+    found = (
+        text
+        for value, text in zip(values, texts, strict=True)
+        if isinstance(value, date) or (isinstance(value, float) and not value.is_integer())
+    )
+    return islice(found, SAMPLE_ROWS)
 
 
 def _is_open_document(path: Path) -> bool:

@@ -11,8 +11,8 @@ from mie_replica.data.options import check_bytes, check_size
 from mie_replica.data.sheet import quoted
 from mie_replica.errors import InputError
 
-FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})([0-9]+)"[^>]*(?<!/)>(?!</)')
-SHARED_TEXT = re.compile(rb'\bt="s"[^>]*>\s*<(?:\w+:)?v>([0-9]+)<')
+FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})([0-9]+)"[^>]*+(?<!/)>(?!</)')
+SHARED_TEXT = re.compile(rb' t="s"[^>]*>\s*<(?:\w+:)?v>([0-9]+)<')
 END_OF_TEXT = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 
 
@@ -32,7 +32,8 @@ def check_sheets(path: Path, names: Collection[str]) -> None:
 
 
 def _check_extent(name: str, content: bytes) -> None:
-    last_rows = {match[1].decode(): int(match[2]) for match in FILLED_CELL.finditer(content)}
+    last_cells = {cell[1]: cell for cell in FILLED_CELL.finditer(content)}
+    last_rows = {column.decode(): int(cell[2]) for column, cell in last_cells.items()}
     if not last_rows:
         return
     lowest, rightmost = max(last_rows, key=last_rows.__getitem__), max(last_rows, key=_column_number)
