@@ -14,16 +14,18 @@ from mie_replica.data.reader import Schema
 from mie_replica.data.table import Table
 from mie_replica.engine.files import write_atomically
 from mie_replica.errors import InputError
+from mie_replica.methods.combiners import majority_vote, mean_probability, wekas_vote
 from mie_replica.model.checks import writable_start
 from mie_replica.model.filling import Filler
 from mie_replica.model.model import Model
 from mie_replica.model.recoding import Coding, Recoding
 from mie_replica.toolchain.lock import versions
 
-FORMAT = 1
+FORMAT = 2
 DOCUMENT = "mie-model.json"
 MOST_BYTES = 4_000_000_000
 ROLES = ("base", "deciding")
+POOLINGS = {pooling.__name__: pooling for pooling in (mean_probability, majority_vote, wekas_vote)}
 
 
 def check_room(out: Path) -> None:
@@ -45,6 +47,7 @@ def save(schema: Schema, model: Model, path: Path) -> None:
         "method": model.method,
         "learner": model.learner,
         "notes": model.notes,
+        "pooling": model.pooling.__name__,
         "schema": schema.to_dict(),
         "codings": list(map(asdict, model.recoding.codings)),
         "typical": np.where(np.isnan(filler.typical), np.array(None), filler.typical).tolist(),
@@ -70,7 +73,7 @@ def load(path: Path) -> tuple[Schema, Model]:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
                 raise zipfile.BadZipFile
-            document = json.loads(archive.read(DOCUMENT))
+            document = _migrated(json.loads(archive.read(DOCUMENT)))
             if document["format"] != FORMAT or document["versions"]["Weka"] != versions()["Weka"]:
                 raise InputError(f"{path} was written by another version of mie-replica; use that one, or fit again.")
             saved = [tuple(archive.read(f"{role}-{k}.weka") for k in range(document[role])) for role in ROLES]
@@ -87,6 +90,15 @@ def damaged(path: Path) -> InputError:
     return InputError(f"{path} is not a model, or is damaged. Name a file that `mie fit` wrote, then the table.")
 
 
+def _migrated(document: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 stored no century: it read every two-digit year as one of 1969 to 2068."""
+    if document["format"] == 1:
+        for field in document["schema"]["fields"]:
+            field["last_year"] = 2068 if "%y" in field["date_format"] else None
+        document |= {"format": 2, "pooling": majority_vote.__name__}
+    return document
+
+
 def _parsed(document: dict[str, Any], base: tuple[bytes, ...], deciding: tuple[bytes, ...]) -> tuple[Schema, Model]:
     schema = Schema.from_dict(document["schema"])
     codings = tuple(
@@ -95,7 +107,8 @@ def _parsed(document: dict[str, Any], base: tuple[bytes, ...], deciding: tuple[b
     )
     typical, mean, precision = (np.array(document[part], dtype=float) for part in ("typical", "mean", "precision"))
     filler = Filler(typical, tuple(document["related"]), mean, precision.reshape(len(mean), len(mean)))
-    model = Model(document["method"], document["learner"], Recoding(codings), filler, base, deciding, document["notes"])
+    notes, pooling = document["notes"], POOLINGS[document["pooling"]]
+    model = Model(document["method"], document["learner"], Recoding(codings), filler, base, deciding, notes, pooling)
     # Parts that do not fit each other fail here, on a row of gaps.
     columns = tuple(field.column for field in schema.features)
     model.prepared(Table(np.full((1, len(columns)), np.nan), columns))

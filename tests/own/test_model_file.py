@@ -14,7 +14,7 @@ from mie_replica.methods.learners import BASE_LEARNERS, LEARNERS
 from mie_replica.model import model_file
 from mie_replica.model.model import fit
 from mie_replica.model.prediction import predict
-from mie_replica.model.recoding import Recoding
+from mie_replica.model.recoding import Recoding, features_of
 from mie_replica.model.training import named
 
 CALIBRATED_SMO = LEARNERS["SMO"].with_default("-M")
@@ -119,7 +119,7 @@ def test_a_class_that_is_not_on_the_list_is_refused(foreign, saved, predicted, t
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"format": 2}, "another version"), ({"codings": []}, "damaged"), ({"deciding": 6}, "damaged")],
+    [({"format": 3}, "another version"), ({"codings": []}, "damaged"), ({"deciding": 6}, "damaged")],
 )
 def test_a_changed_document_is_refused(change, message, saved, tmp_path):
     copy = altered(saved, tmp_path / "m", model_file.DOCUMENT, lambda old: json.dumps(json.loads(old) | change))
@@ -131,3 +131,14 @@ def test_a_file_that_is_cut_short_is_refused(saved, tmp_path):
     (tmp_path / "m").write_bytes(saved.read_bytes()[:-100])
     with pytest.raises(InputError, match="damaged"):
         model_file.load(tmp_path / "m")
+
+
+def test_a_model_keeps_its_rule_for_tied_votes(workers, tmp_path):
+    reading = read_table(patients(gap_rate=0.4), target="outcome")
+    found = {}
+    for rule in ("first", "probability"):
+        fitted = fit(reading.table, *named("EMB_Hom", "J48", {"m": "2", "ties": rule}), workers)
+        model_file.save(reading.schema, fitted, tmp_path / rule)
+        found[rule] = model_file.load(tmp_path / rule)[1].probabilities(features_of(reading.table), workers)
+    tied = found["first"][:, 0] == 0.5
+    assert tied.any() and (found["probability"][tied].argmax(axis=1) == 1).any()
