@@ -32,3 +32,9 @@ run_imputer <- function(imputer, cells, nominal, seed, ...) {
     error = function(error) list(NULL, warnings, conditionMessage(error))
   )
 }
+
+# A copy of a package's function that calls the given functions in place of their namesakes. The package is untouched.
+with_parts <- function(package_function, ...) {
+  environment(package_function) <- list2env(list(...), parent = environment(package_function))
+  package_function
+}

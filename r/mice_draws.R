@@ -26,8 +26,7 @@ draw_logreg <- function(y, x, x_gaps, moments) {
   outcome <- c(y - 1, rep(NA, nrow(x_gaps)), pseudo$y)
   weights <- c(rep(1, nrow(x) + nrow(x_gaps)), pseudo$weights)
   augmented <- function(y, ry, x, wy) list(y = y, ry = ry, x = x, wy = wy, w = weights)
-  logreg <- mice::mice.impute.logreg
-  environment(logreg) <- list2env(list(augment = augmented), parent = environment(logreg))
+  logreg <- with_parts(mice::mice.impute.logreg, augment = augmented)
   1 + c(logreg(outcome, !is.na(outcome), rbind(x, x_gaps, pseudo$x)[, -1, drop = FALSE]))
 }
 

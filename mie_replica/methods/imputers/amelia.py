@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
-from mie_replica.data.table import Table
+from mie_replica.data.table import Floats, Table
 from mie_replica.errors import MethodError
 from mie_replica.methods.attempt import Attempt
+from mie_replica.methods.imputers.amelia_em import early_steps
 from mie_replica.methods.imputers.base import Imputed, RCall
-from mie_replica.methods.imputers.columns import on_varying_columns, without_leftovers
+from mie_replica.methods.imputers.columns import on_varying_columns, varies, without_leftovers
 
 RIDGE_SHARES = (0.0, 0.01, 0.05, 0.1)
 LONGEST_CHAIN = 500
@@ -18,7 +20,10 @@ LONGEST_CHAIN = 500
 ROWS_PER_VARIABLE = 4
 # A level of 4 rows is in 98% of bootstrap samples.
 ROWS_PER_LEVEL = 4
-# The warning that r/amelia.R gives.
+# How far the tuned path's numbers may lie from the stock call's, in SDs of their column.
+ROUNDING_IN_SDS = 1e-6
+# The warnings that r/amelia.R gives.
+ITERATIONS = "EM iterations: "
 UNCONVERGED = "EM did not converge"
 
 
@@ -41,38 +46,70 @@ def ladder(table: Table, shares: tuple[float, ...] = RIDGE_SHARES) -> tuple[floa
     return with_a_ridge if with_a_ridge and (few_rows or rare_level) else shares
 
 
-def with_ridge(table: Table, seed: int, share: float, longest_chain: int = LONGEST_CHAIN) -> Imputed:
+def with_ridge(table: Table, seed: int, share: float, longest_chain: int, stock: bool) -> Imputed:
     ridge = math.ceil(share * len(table))
-    imputed = RCall("amelia_stock", table, seed, {"ridge": ridge, "longest_chain": longest_chain}).run()
+    arguments = {"ridge": ridge, "longest_chain": longest_chain}
+    if stock:
+        imputed = RCall("amelia_stock", table, seed, arguments).run()
+    else:
+        steps = partial(early_steps, ridge=ridge, longest_chain=longest_chain)
+        imputed = RCall("amelia_tuned", table, seed, arguments).run(early_steps=steps)
     # Amelia leaves out a row that has no value at all.
     if not np.isfinite(imputed.values[~table.gaps.all(axis=1)]).all():
         raise MethodError("Amelia imputed values that are not finite")
-    # A chain that is slow with a ridge stays slow with a stronger one, so it is kept, and its warning with it.
-    if UNCONVERGED in imputed.notes and not share:
-        raise MethodError(UNCONVERGED)
-    step = (f"ridge prior of {share:.0%} of the rows",) if share else ()
-    return replace(imputed, notes=(*step, *imputed.notes))
+    notes, iterations = [f"ridge prior of {share:.0%} of the rows"] if share else [], 0
+    for warning in imputed.notes:
+        if warning.startswith(ITERATIONS):
+            iterations = int(warning.removeprefix(ITERATIONS))
+        else:
+            notes.append(warning)
+    return replace(imputed, notes=tuple(notes), em_iterations=iterations)
+
+
+def difference_in_sds(table: Table, first: Floats, second: Floats) -> float:
+    """The largest between two completions of the table. Any at all in a nominal or constant column is infinite."""
+    largest = 0.0
+    for j, column in enumerate(table.columns):
+        if np.array_equal(first[:, j], second[:, j], equal_nan=True):
+            continue
+        cells, difference = table.values[:, j], np.abs(first[:, j] - second[:, j]).max()
+        if column.nominal or not varies(cells) or np.isnan(difference):
+            return math.inf
+        largest = max(largest, difference / np.nanstd(cells, ddof=1))
+    return largest
+
+
+def same_result(table: Table, first: Imputed, second: Imputed) -> bool:
+    """Whether two of Amelia's results for the table are the same but for rounding. The notes name the ridge."""
+    same_chain = first.notes == second.notes and first.em_iterations == second.em_iterations
+    return same_chain and difference_in_sds(table, first.values, second.values) <= ROUNDING_IN_SDS
 
 
 @dataclass(frozen=True)
 class Amelia:
-    """Always the stock call: where it takes long, nearly all of the time is in Amelia's own compiled EM loop."""
+    """The one imputer whose tuned path rounds differently from the stock call; see `same_result`."""
 
     ridge_shares: tuple[float, ...] = RIDGE_SHARES
     longest_chain: int = LONGEST_CHAIN
 
-    version: ClassVar[int] = 2
+    version: ClassVar[int] = 3
     packages: ClassVar[tuple[str, ...]] = ("R", "OpenBLAS", "Amelia")
 
     def __call__(self, table: Table, seed: int, attempt: Attempt) -> Imputed:
-        def call(varying: Table) -> Imputed:
-            cause = "Amelia aborted"
-            # An abort shows that every step up to its own fails, so the first step that works is never skipped.
-            for share in ladder(varying, self.ridge_shares)[attempt.aborts :]:
-                try:
-                    return with_ridge(varying, seed, share, self.longest_chain)
-                except MethodError as error:
-                    cause = str(error)
-            raise MethodError(f"{cause}, even with the strongest ridge prior")
+        return without_leftovers(table, on_varying_columns(table, partial(self._climb, seed=seed, attempt=attempt)))
 
-        return without_leftovers(table, on_varying_columns(table, call))
+    def _climb(self, table: Table, seed: int, attempt: Attempt) -> Imputed:
+        """The first chain on the ladder that converges, or else the one with the strongest ridge."""
+        cause = "Amelia aborted"
+        # An abort shows that every step up to its own fails, so the first step that works is never skipped.
+        shares = ladder(table, self.ridge_shares)[attempt.aborts :]
+        for share in shares:
+            try:
+                imputed = with_ridge(table, seed, share, self.longest_chain, attempt.stock)
+            except MethodError as error:
+                cause = str(error)
+                continue
+            if UNCONVERGED not in imputed.notes or (share and share == shares[-1]):
+                return imputed
+            cause = UNCONVERGED
+        raise MethodError(f"{cause}, even with the strongest ridge prior")

@@ -17,8 +17,8 @@ class RCall(NamedTuple):
     seed: int
     arguments: Mapping[str, str | float]
 
-    def run(self) -> "Imputed":
-        values, warnings = r.impute(self.function, self.table, self.seed, **self.arguments)
+    def run(self, **helpers: r.Helper) -> "Imputed":
+        values, warnings = r.impute(self.function, self.table, self.seed, **self.arguments, **helpers)
         return Imputed(values, tuple(warnings), self)
 
 
@@ -30,6 +30,8 @@ class Imputed:
     """Package warnings, and whatever was done beyond one plain call."""
     call: RCall | None = None
     """The call that the values came from, for `mie export` to spell out."""
+    em_iterations: int | None = None
+    """The length of Amelia's chain."""
 
 
 class Imputer(Protocol):

@@ -1,6 +1,7 @@
 """Keeps the columns that no package can model away from it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def on_varying_columns(table: Table, impute: Callable[[Table], Imputed]) -> Impu
     imputed = impute(table.select(np.flatnonzero(varying).tolist()))
     values = table.values.copy()
     values[:, varying] = imputed.values
-    return Imputed(values, notes + imputed.notes, imputed.call)
+    return replace(imputed, values=values, notes=notes + imputed.notes)
 
 
 def without_leftovers(table: Table, imputed: Imputed) -> Imputed:
@@ -31,4 +32,4 @@ def without_leftovers(table: Table, imputed: Imputed) -> Imputed:
         return imputed
     values = np.where(left, fill_simply(table), imputed.values)
     note = f"cells filled by mean or mode: {np.sum(left & ~np.isnan(values))}"
-    return Imputed(values, (*imputed.notes, note), imputed.call)
+    return replace(imputed, values=values, notes=(*imputed.notes, note))
