@@ -13,12 +13,9 @@ public final class BinaryRBFKernel extends RBFKernel {
 
     @Override
     public void buildKernel(Instances rows) throws Exception {
-        KernelValues values = KernelValues.of(rows);
-        if (values != null) {
-            setCacheSize(-1); // This calls clean().
-        }
+        setCacheSize(-1);
         super.buildKernel(rows);
-        known = values;
+        known = new KernelValues(rows);
     }
 
     @Override
