@@ -13,9 +13,14 @@ has_tuned_draw <- function(frame, method) {
 }
 
 # mice's regression draw and donor search, without the copies of the design that mice.impute.pmm() makes for them.
-draw_pmm <- function(y, x, x_gaps) {
-  model <- mice::.norm.draw(y, TRUE, x)
-  y[mice::matchindex(x %*% model$coef, x_gaps %*% model$beta)]
+# `products` is crossprod(x).
+draw_pmm <- function(y, x, x_gaps, products) {
+  donors <- donors_from_products(y, x, x_gaps, products)
+  if (is.null(donors)) {
+    model <- mice::.norm.draw(y, TRUE, x)
+    donors <- mice::matchindex(x %*% model$coef, x_gaps %*% model$beta)
+  }
+  y[donors]
 }
 
 # mice.impute.logreg() itself, but handed its pseudo-observations: its own augment() takes longer than the fit.

@@ -17,8 +17,25 @@ mice_tuned <- function(frame, method, iterations) {
 skipped_columns <- function(frame) {
   variances <- vapply(frame, function(column) var(as.numeric(column), na.rm = TRUE), 0)
   varies <- !is.na(variances) & variances >= 1000 * .Machine$double.eps
-  collinear <- if (sum(varies) > 1) mice:::find.collinear(frame[varies])
+  suspects <- if (sum(varies) > 1) frame[varies][maybe_collinear(frame[varies])]
+  collinear <- if (length(suspects) > 1) mice:::find.collinear(suspects)
   ifelse(varies, ifelse(names(frame) %in% collinear, "collinear", NA), "constant")
+}
+
+# mice's check is slow, as it correlates each pair of columns over the rows where both are observed. Cross-products
+# clear most columns: those whose correlations are all well short of its 0.999, and owe nothing to rounding.
+maybe_collinear <- function(frame) {
+  x <- scale(data.matrix(frame))
+  observed <- 1 * !is.na(x)
+  x[is.na(x)] <- 0
+  rows <- crossprod(observed)
+  means <- crossprod(x, observed) / rows
+  squares <- crossprod(x^2, observed) / rows
+  variances <- squares - means^2
+  covariances <- crossprod(x) / rows - means * t(means)
+  cleared <- variances > 1e-6 * (1 + squares) & covariances^2 < 0.99 * variances * t(variances)
+  diag(cleared) <- TRUE
+  colSums(cleared & t(cleared), na.rm = TRUE) < length(frame)
 }
 
 # A column's share of the design matrix: itself, or an indicator for each level but the first.
@@ -49,13 +66,19 @@ run_chain <- function(columns, logistic, iterations) {
     y <- values[[j]][-missing]
     predictors <- which(owner != j)
     x <- design[-missing, predictors, drop = FALSE]
-    screened <- screen_predictors(x, y)
+    products <- crossprod(x)
+    screened <- screen_predictors(x, y, products)
     if (!all(screened$keep)) {
       predictors <- predictors[screened$keep]
       x <- x[, screened$keep, drop = FALSE]
+      products <- products[screened$keep, screened$keep, drop = FALSE]
     }
     x_gaps <- design[missing, predictors, drop = FALSE]
-    drawn <- if (logistic) draw_logreg(y, x, x_gaps, moments[, predictors, drop = FALSE]) else draw_pmm(y, x, x_gaps)
+    drawn <- if (logistic) {
+      draw_logreg(y, x, x_gaps, moments[, predictors, drop = FALSE])
+    } else {
+      draw_pmm(y, x, x_gaps, products)
+    }
     values[[j]][missing] <- drawn
     design[missing, owner == j] <- design_block(drawn, levels[j])
     if (logistic) moments[, owner == j] <- mean_and_sd(values[[j]] - 1)

@@ -9,14 +9,13 @@ MOST_CORRELATION <- 0.99
 LEAST_EIGENVALUE_RATIO <- 1e-4
 
 # `x` starts with the intercept, which always stays. Returns what to keep, and which event mice would log.
-screen_predictors <- function(x, y) {
+screen_predictors <- function(x, y, products) {
   n <- length(y)
   keep <- c(TRUE, logical(ncol(x) - 1))
   y_variance <- var(y)
   if (y_variance < LEAST_VARIANCE) {
     return(list(keep = keep))
   }
-  products <- crossprod(x)
   covariance <- (products - tcrossprod(products[, 1]) / n) / (n - 1)
   variance <- diagonal(covariance)
   rounding <- 4 * (n + ncol(x)) * .Machine$double.eps * diagonal(products) / (n - 1)

@@ -80,6 +80,26 @@ def test_tuned_equals_stock_on_wide_tables(reference_data, name):
     assert_tuned_equals_stock(Mice("pmm", 2), masked(table, mcar_mask(table, 0.01, 0.3, seed=1)), 1)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_tuned_equals_stock_with_enough_predictors_to_draw_from_cross_products(seed):
+    """Repeated rows and exact fits make donors tie, and scales far apart make mice add a ridge penalty."""
+    random = np.random.default_rng(seed)
+    cells = random.normal(size=(150, 45)) * [1, 1e3, 1e9][seed % 3] ** random.random(45)
+    if seed & 1:
+        cells[:30] = cells[30:60]
+    if seed & 2:
+        cells[:, 0] = (cells[:, 1:3] > 0).sum(axis=1)
+        cells[:, 1:3] = cells[:, 1:3] > 0
+    table = table_of(cells.T)
+    table.values[:, [0, 5, 9]] = np.where(random.random((150, 3)) < 0.2, np.nan, table.values[:, [0, 5, 9]])
+    assert_tuned_equals_stock(Mice("pmm", 3), table, seed)
+
+
+def test_tuned_equals_stock_on_semeion(reference_data):
+    table = DATASETS["semeion"].load(reference_data / "uci")
+    assert_tuned_equals_stock(Mice("pmm", 2), masked(table, mcar_mask(table, 0.02, 0.3, seed=1)), 1)
+
+
 def test_the_value_that_pmm_never_donates_is_not_donated():
     random = np.random.default_rng(0)
     table = table_of([random.choice([-99999999, 0, 1e8], 60), random.normal(size=60)])
