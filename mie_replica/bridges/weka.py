@@ -1,5 +1,6 @@
 """Weka, through python-weka-wrapper3 and the short classes in java/."""
 
+import gc
 import logging
 import os
 from collections.abc import Iterator, Sequence
@@ -20,8 +21,20 @@ JVM_OPTIONS = (
     "--add-opens=java.base/java.lang=ALL-UNNAMED",
     # A worker has one core, and the serial collector is the cheapest on one.
     "-XX:+UseSerialGC",
-    # A heap that starts small fits the processor's cache, and grows when a table needs it.
-    "-Xms48m",
+    # Most models die young in this much room, and are never copied. The rest of the heap grows as a table needs it.
+    "-XX:NewSize=96m",
+    "-XX:InitialRAMPercentage=0",
+    # JPype would follow Python's collections with full ones of Java's.
+    "-XX:+DisableExplicitGC",
+    # The optimising compiler shares that core, so it takes on only the hottest methods, and inlines less into them.
+    "-XX:Tier4InvocationThreshold=30000",
+    "-XX:Tier4MinInvocationThreshold=4000",
+    "-XX:Tier4CompileThreshold=100000",
+    "-XX:Tier4BackEdgeThreshold=250000",
+    "-XX:MaxInlineLevel=6",
+    "-XX:FreqInlineSize=100",
+    "-XX:InlineSmallCode=1000",
+    "-XX:LoopUnrollLimit=0",
     "-XX:-UsePerfData",
     # Weka's tree learners recurse once for each level of a tree.
     "-Xss64m",
@@ -39,6 +52,8 @@ def start() -> None:
     os.environ["JAVA_TOOL_OPTIONS"] = " ".join((*JVM_OPTIONS, f"-Duser.home={tools.weka_jar.parent}"))
     jvm.start(tools.class_path, bundled=False, max_heap_size=os.environ.get(HEAP_VARIABLE), logging_level=logging.ERROR)
     del os.environ["JAVA_TOOL_OPTIONS"]
+    # JPype answers each of Java's collections with a full one of Python's, which would walk all modules every time.
+    gc.freeze()
 
 
 @cache
