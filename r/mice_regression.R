@@ -16,9 +16,8 @@ donors_from_products <- function(y, x, x_gaps, products) {
   # In reverse order, the factor's inverse is the one by which mice turns normal draws into coefficients.
   reverse <- rev(seq_len(ncol(x)))
   norms <- sqrt(diagonal(products))[reverse]
-  root <- tryCatch(chol.default(products[reverse, reverse] / tcrossprod(norms)), error = function(error) NULL)
-  condition <- if (is.null(root)) Inf else rcond(root, triangular = TRUE)^-2
-  if (condition * (max(norms) / min(norms))^2 > LARGEST_CONDITION) {
+  root <- cholesky(products[reverse, reverse] / tcrossprod(norms))
+  if (is.null(root) || !isTRUE(condition_number(root * rep(norms, each = ncol(x))) < LARGEST_CONDITION)) {
     return(NULL)
   }
   coefficients <- function(effects) (backsolve(root, effects) / norms)[reverse]
@@ -29,14 +28,17 @@ donors_from_products <- function(y, x, x_gaps, products) {
   sigma <- sqrt(sum((y - fitted)^2) / rchisq(1, nrow(x) - ncol(x)))
   predicted <- x_gaps %*% coefficients(effects + sigma * rnorm(ncol(x))[reverse])
   donors <- mice::matchindex(fitted, predicted)
-  # On the study's wide datasets, the two ways of computing a prediction differ by under 1% of this.
-  rounding <- .Machine$double.eps * (condition + nrow(x)) * max(abs(y), abs(predicted))
-  if (without_rival(fitted, predicted, donors, rounding)) {
+  # On the study's datasets, the two ways of computing a prediction differ by about 1% of this at most.
+  rounding <- .Machine$double.eps * (condition_number(root) + nrow(x)) * max(abs(y), abs(predicted))
+  if (isTRUE(without_rival(fitted, predicted, donors, rounding))) {
     return(donors)
   }
   assign(".Random.seed", random_state, globalenv())
   NULL
 }
+
+# An estimate, for the matrix that has this Cholesky factor.
+condition_number <- function(root) rcond(root, triangular = TRUE)^-2
 
 # mice takes the nearest row, or the second nearest and so on. A rival is as near as the donor, but for `rounding`.
 without_rival <- function(fitted, predicted, donors, rounding) {

@@ -7,6 +7,7 @@
 LEAST_VARIANCE <- 1e-4
 MOST_CORRELATION <- 0.99
 LEAST_EIGENVALUE_RATIO <- 1e-4
+LARGEST_CHEAP_DECOMPOSITION <- 150
 
 # `x` starts with the intercept, which always stays. Returns what to keep, and which event mice would log.
 screen_predictors <- function(x, y, products) {
@@ -48,7 +49,8 @@ independent_columns <- function(correlation, noise, rows, exact) {
   if (provable && far_from_singular(correlation, noise)) {
     return(kept)
   }
-  weak <- if (provable) weak_directions(correlation, noise)
+  weak <- if (provable) only_weak_direction(correlation, noise)
+  if (provable && is.null(weak)) weak <- weak_directions(correlation, noise)
   if (!provable || !weak$clear) weak <- weak_directions(exact, 0)
   # mice 3.16 decomposes the same full matrix after every drop, so one decomposition serves for all. It reads each
   # entry's number as a place among the columns still kept, and drops nothing if that exceeds the vector's own number.
@@ -59,7 +61,7 @@ independent_columns <- function(correlation, noise, rows, exact) {
 # No eigenvalue exceeds the Frobenius norm, and a Cholesky factor exists only if all of them exceed the shift.
 far_from_singular <- function(correlation, noise) {
   shift <- LEAST_EIGENVALUE_RATIO * sqrt(sum(correlation * correlation)) + 2 * noise
-  tryCatch(is.matrix(chol.default(correlation - diag(shift, nrow(correlation)))), error = function(error) FALSE)
+  !is.null(cholesky(correlation - diag(shift, nrow(correlation))))
 }
 
 # The eigenvectors with too small an eigenvalue, last first: their `numbers`, the `heaviest` entry of each, and whether
@@ -79,5 +81,31 @@ weak_directions <- function(correlation, noise) {
   }
   list(numbers = numbers, heaviest = heaviest, clear = clear)
 }
+
+# The same answer without a full decomposition, where one exact dependence is all, as in a complete set of indicators.
+# NULL elsewhere. Inverse iteration finds the vector, and lifting that one direction shows whether another is weak.
+only_weak_direction <- function(correlation, noise) {
+  size <- nrow(correlation)
+  root <- if (size > LARGEST_CHEAP_DECOMPOSITION) cholesky(correlation + diag(1e-9 + noise, size))
+  if (is.null(root)) {
+    return(NULL)
+  }
+  vector <- sqrt(seq_len(size))
+  for (step in 1:3) vector <- backsolve(root, backsolve(root, vector, transpose = TRUE))
+  vector <- vector / sqrt(sum(vector^2))
+  error <- noise + sqrt(sum((correlation %*% vector)^2))
+  # The first eigenvalue is at least 1, so the last lies well below the limit and the others above it.
+  spacing <- LEAST_EIGENVALUE_RATIO / 2
+  if (error > spacing / 100 || !far_from_singular(correlation + tcrossprod(vector), noise)) {
+    return(NULL)
+  }
+  weights <- abs(vector)
+  heaviest <- which.max(weights)
+  lead <- weights[heaviest] - max(weights[-heaviest])
+  list(numbers = size, heaviest = heaviest, clear = lead * spacing > 4 * error)
+}
+
+# NULL where the matrix is not positive definite.
+cholesky <- function(square) tryCatch(chol.default(square), error = function(error) NULL)
 
 diagonal <- function(square) square[seq.int(1, length(square), nrow(square) + 1)]

@@ -5,6 +5,7 @@ import pytest
 from methods.tables import awkward_binary_table, awkward_table, masked, table_of
 
 from mie_replica import toolchain
+from mie_replica.bridges import r
 from mie_replica.engine.graph import seed_for
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Mice
@@ -55,6 +56,23 @@ def test_the_bridge_equals_a_plain_rscript_call(plain_calls, method, attempt):
     assert not np.array_equal(Mice(method, 3)(table, 8, attempt).values, expected)
 
 
+@pytest.fixture
+def every_table_counts_as_wide():
+    names = r.start().globalenv
+    limits = {name: names[name] for name in ("LEAST_PREDICTORS", "LARGEST_CHEAP_DECOMPOSITION")}
+    for name in limits:
+        names[name] = 0
+    yield
+    for name, limit in limits.items():
+        names[name] = limit
+
+
+@pytest.mark.usefixtures("every_table_counts_as_wide")
+def test_the_paths_for_wide_tables_equal_stock_on_awkward_tables():
+    for seed in range(120, 180):
+        assert_tuned_equals_stock(Mice("pmm", 3, leave_unfilled=True), awkward_table(np.random.default_rng(seed)), seed)
+
+
 def test_tuned_pmm_equals_stock_on_awkward_tables():
     mice = Mice("pmm", 3, leave_unfilled=True)
     notes = [assert_tuned_equals_stock(mice, awkward_table(np.random.default_rng(seed)), seed) for seed in range(120)]
@@ -93,6 +111,19 @@ def test_tuned_equals_stock_with_enough_predictors_to_draw_from_cross_products(s
     table = table_of(cells.T)
     table.values[:, [0, 5, 9]] = np.where(random.random((150, 3)) < 0.2, np.nan, table.values[:, [0, 5, 9]])
     assert_tuned_equals_stock(Mice("pmm", 3), table, seed)
+
+
+@pytest.mark.parametrize(
+    ("weights", "noise"),
+    [([[1, 2]], 0), ([[1, 2]], 1e-7), ([[1, 2]], 1e-2), ([[1, 2], [3, -1]], 0)],
+    ids=["exact", "all but exact", "near", "two"],
+)
+def test_tuned_equals_stock_on_a_wide_table_with_dependent_columns(weights, noise):
+    random = np.random.default_rng(0)
+    columns = random.normal(size=(160, 300))
+    columns[: len(weights)] = weights @ columns[10:12] + noise * columns[: len(weights)]
+    columns[20:22, :40] = np.nan
+    assert "dropped" in str(assert_tuned_equals_stock(Mice("pmm", 2), table_of(columns), 1))
 
 
 def test_tuned_equals_stock_on_semeion(reference_data):
