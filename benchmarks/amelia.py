@@ -12,16 +12,17 @@ import numpy as np
 import pandas as pd
 
 from mie_replica.bridges import weka
-from mie_replica.data.table import Booleans, Table
+from mie_replica.data.table import Booleans, Column, Table
 from mie_replica.engine.executors.process import Process
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Amelia, Imputed
 from mie_replica.methods.imputers.amelia import difference_in_sds, same_result
 from mie_replica.methods.learners import LEARNERS
 from mie_replica.methods.missingness import per_record_mask, published_mask
-from mie_replica.studies.binary2017 import datasets as binary2017
+from mie_replica.studies.binary2017.datasets import BUILT_IN
+from mie_replica.studies.binary2017.files import read_binary
 from mie_replica.studies.mie2020 import grid
-from mie_replica.studies.mie2020.datasets import DATASETS, Given
+from mie_replica.studies.mie2020.datasets import DATASETS
 
 SHEET = Path(__file__).parent / "measurements" / "amelia.csv"
 LIGHT, HEAVY = 1, 12
@@ -38,22 +39,26 @@ def masked(table: Table, mask: Booleans) -> Table:
     return table.with_values(np.where(mask, np.nan, table.values))
 
 
+def binary_tables(files: Sequence[str]) -> Iterator[tuple[str, Table]]:
+    for name, built_in in BUILT_IN.items():
+        yield name, built_in(None).source.load()
+    for path in map(Path, files):
+        values = read_binary(path, {}, None)
+        yield path.stem, Table(values, tuple(Column(f"x{j}", ("0", "1")) for j in range(values.shape[1])))
+
+
 def cases(data_dir: Path, binary: Sequence[str]) -> Iterator[Case]:
     for name, dataset in DATASETS.items():
         if dataset.rows > MOST_ROWS:
             continue
-        whole, split = dataset.load(data_dir), dataset.split
-        rows = (
-            np.array(split.train_rows) if isinstance(split, Given) else weka.three_fold_split(whole, split.shuffle)[0]
-        )
-        train, test = whole.rows(rows), whole.rows(np.setdiff1d(np.arange(len(whole)), rows))
+        whole = dataset.load(data_dir)
+        train, test = map(whole.rows, dataset.split.positions(whole))
         for scenario in (LIGHT, HEAVY):
             mask = published_mask(train, *grid.SCENARIOS[scenario], 1, dataset.draw_order)
             yield 2020, name, scenario, masked(train, mask), test
-    for binary_dataset in binary2017.datasets([*binary2017.BUILT_IN, *binary], Path(), None):
-        whole = binary_dataset.source.load()
+    for name, whole in binary_tables(binary):
         for percent in PERCENTS_MISSING:
-            yield 2017, binary_dataset.name, percent, masked(whole, per_record_mask(whole, percent / 100, SEED)), whole
+            yield 2017, name, percent, masked(whole, per_record_mask(whole, percent / 100, SEED)), whole
 
 
 def timed(table: Table, attempt: Attempt) -> tuple[Imputed, float]:
