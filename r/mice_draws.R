@@ -13,9 +13,14 @@ has_tuned_draw <- function(frame, method) {
 }
 
 # mice's regression draw and donor search, without the copies of the design that mice.impute.pmm() makes for them.
-draw_pmm <- function(y, x, x_gaps) {
-  model <- mice::.norm.draw(y, TRUE, x)
-  y[mice::matchindex(x %*% model$coef, x_gaps %*% model$beta)]
+# `products` is crossprod(x).
+draw_pmm <- function(y, x, x_gaps, products) {
+  donors <- donors_from_products(y, x, x_gaps, products)
+  if (is.null(donors)) {
+    model <- mice::.norm.draw(y, TRUE, x)
+    donors <- mice::matchindex(x %*% model$coef, x_gaps %*% model$beta)
+  }
+  y[donors]
 }
 
 # mice.impute.logreg() itself, but handed its pseudo-observations: its own augment() takes longer than the fit.
@@ -26,8 +31,7 @@ draw_logreg <- function(y, x, x_gaps, moments) {
   outcome <- c(y - 1, rep(NA, nrow(x_gaps)), pseudo$y)
   weights <- c(rep(1, nrow(x) + nrow(x_gaps)), pseudo$weights)
   augmented <- function(y, ry, x, wy) list(y = y, ry = ry, x = x, wy = wy, w = weights)
-  logreg <- mice::mice.impute.logreg
-  environment(logreg) <- list2env(list(augment = augmented), parent = environment(logreg))
+  logreg <- with_parts(mice::mice.impute.logreg, augment = augmented)
   1 + c(logreg(outcome, !is.na(outcome), rbind(x, x_gaps, pseudo$x)[, -1, drop = FALSE]))
 }
 
