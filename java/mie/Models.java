@@ -13,9 +13,10 @@ public final class Models {
     private Models() {}
 
     /** Each row's class probabilities, one row after another. The model never sees a row's label. */
-    public static double[] probabilities(Classifier model, Instances rows) throws Exception {
+    public static double[] probabilities(Classifier model, Instances rows, boolean stock) throws Exception {
         rows.forEach(Instance::setClassMissing);
-        double[][] byRow = model instanceof RandomForest forest ? treeByTree(forest, rows) : rowByRow(model, rows);
+        double[][] byRow =
+                !stock && model instanceof RandomForest forest ? treeByTree(forest, rows) : rowByRow(model, rows);
         int classes = rows.numClasses();
         double[] probabilities = new double[rows.size() * classes];
         for (int i = 0; i < rows.size(); i++) {

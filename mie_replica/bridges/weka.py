@@ -122,9 +122,10 @@ def fit(classname: str, options: Sequence[str], train: Table) -> Any:
     return model
 
 
-def probabilities(model: Any, rows: Table) -> Floats:
+def probabilities(model: Any, rows: Table, stock: bool = False) -> Floats:
     with failures_named():
-        return np.array(java("mie.Models").probabilities(model, instances(rows))).reshape(len(rows), len(rows.classes))
+        found = java("mie.Models").probabilities(model, instances(rows), stock)
+    return np.array(found).reshape(len(rows), len(rows.classes))
 
 
 def save(model: Any) -> bytes:

@@ -110,7 +110,11 @@ workplace = together(
     data_dir,
     click.option("--out", type=PATH, metavar="DIR", help="The output folder.  [default: mie-results/STUDY]"),
     jobs,
-    click.option("--stock", is_flag=True, help="One plain package call for each task: slower, same results."),
+    click.option(
+        "--stock",
+        is_flag=True,
+        help="One plain package call for each task. It is slower, and only Amelia's rounding differs.",
+    ),
 )
 execution = together(
     click.option("--retry-failed", is_flag=True, help="Run again the tasks that are stored as failed."),

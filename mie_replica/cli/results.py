@@ -24,7 +24,7 @@ def report(folder: Path) -> None:
 @click.option("--data-dir", type=options.FOLDER, help="Where the run's tables are now.  [default: where they were]")
 @options.jobs
 def verify(folder: Path, sample: int, everything: bool, seed: int, data_dir: Path | None, jobs: int | None) -> int:
-    """Recompute a sample of a run's tasks with the stock calls, and compare exactly."""
+    """Recompute a sample of a run's tasks with the stock calls, and compare them."""
     from mie_replica.engine.executors.local import LocalExecutor
     from mie_replica.results.folder import Folder
     from mie_replica.results.plan import Plan
@@ -43,7 +43,7 @@ def verify(folder: Path, sample: int, everything: bool, seed: int, data_dir: Pat
     if bare := found.scores - found.checked_scores:
         show(f"Of the {bare:,} scores that have no stored task, computed {found.recomputed_scores:,} again.")
     if not found.findings:
-        show("All are identical.")
+        show("All are identical, but for Amelia's numbers, which may differ by up to 1e-6 standard deviations.")
         return 0
     show(f"Differences: {len(found.findings):,}. The first:", found.findings[0])
     return 1

@@ -82,7 +82,7 @@ def run(request: Request, executor: Executor, options: RunOptions, earlier: Sequ
     if failed:
         again = "the same command" if options.retry_failed else "--retry-failed"
         click.echo(f"mie: {failed:,} results failed, each with its cause; {again} runs them again.", err=True)
-    return int(failed > 0)
+    return int(failed > 0 or bool(folder.record["runs"][-1].get("spot_check", {}).get("differences")))
 
 
 def run_study(
@@ -97,4 +97,4 @@ def run_study(
 ) -> int:
     request = parse(**choices)
     executor = executor_for(scheduler, jobs, interface, request.plan.tasks)
-    return run(request, executor, RunOptions(stock, timeout, retry_failed), earlier)
+    return run(request, executor, RunOptions(stock, timeout, retry_failed, spot_check=not stock), earlier)

@@ -44,7 +44,7 @@ def examine(part: str) -> tuple[str, str]:
         return r.versions()[part], f"filled {np.isfinite(values[table.gaps]).sum()} of {table.gaps.sum()} gaps"
     if part == "Weka":
         tree = LEARNERS["J48"]
-        labels = tree.predict_proba(tree.fit(table, Attempt()), table).argmax(axis=1)
+        labels = tree.predict_proba(tree.fit(table, Attempt()), table, Attempt()).argmax(axis=1)
         return weka.versions()[part], f"J48 learnt {np.sum(labels == table.labels)} of {len(table)} rows"
     return (weka if part == "Java" else r).versions()[part], "started"
 

@@ -180,6 +180,10 @@ class Task(Node):
     def run(self, inputs: Inputs, attempt: Attempt) -> Output:
         raise NotImplementedError
 
+    def same_but_for_rounding(self, first: Output, second: Output, inputs: Inputs) -> bool:
+        """Whether two outputs whose arrays differ count as the same."""
+        return False
+
 
 def in_order(goals: Iterable[Task], skip: Container[Task] = ()) -> list[Task]:
     """The goals and every task behind them, each after those that it needs."""

@@ -1,15 +1,16 @@
-"""Recomputes stored tasks with the stock calls, each from its stored inputs, and compares the two exactly."""
+"""Recomputes stored tasks with the stock calls, each from its stored inputs, and compares the two."""
 
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 import numpy as np
 
+from mie_replica.data.table import Table
 from mie_replica.engine.costs import cost
-from mie_replica.engine.graph import OK, Output, Task
+from mie_replica.engine.graph import OK, Inputs, Output, Task
 from mie_replica.engine.progress import follow
 from mie_replica.engine.schedule import Executor, RunOptions, execute, load_tables
 from mie_replica.engine.store import Store
@@ -48,10 +49,17 @@ def differences(stored: Output, fresh: Output) -> Iterator[str]:
 class ComparingStore(Store):
     """Reads as a store does. What it is asked to save, it compares with what is there."""
 
+    tables: Mapping[str, Table]
     found: dict[Task, Difference] = field(default_factory=dict)
 
     def save(self, task: Task, output: Output) -> None:
         stored = self.load(task.key)
+        if output.status == OK:
+            inputs = Inputs(
+                self.tables, {need.key: self.load(need.key) for need in task.needs if isinstance(need, Task)}
+            )
+            if task.same_but_for_rounding(stored, output, inputs):
+                output = replace(output, arrays={})
         if what := next(differences(stored, output), None):
             self.found[task] = Difference(task, what, stored.machine, output.machine or stored.machine)
 
@@ -69,6 +77,6 @@ def recompute(
     tasks: Sequence[Task], summaries: Mapping[Task, Output], store: Store, executor: Executor
 ) -> list[Difference]:
     """The differences, upstream ones first."""
-    comparing = ComparingStore(store.root)
-    follow(execute(tasks, dict(summaries), load_tables(tasks), comparing, executor, RunOptions(stock=True)), tasks)
+    comparing = ComparingStore(store.root, tables := load_tables(tasks))
+    follow(execute(tasks, dict(summaries), tables, comparing, executor, RunOptions(stock=True)), tasks)
     return [comparing.found[task] for task in tasks if task in comparing.found]

@@ -35,6 +35,7 @@ class RunOptions:
     stock: bool = False
     timeout: float | None = None
     retry_failed: bool = False
+    spot_check: bool = False
 
     def job(self, task: Task, store: Store) -> Job:
         outputs = {need.key: store.load(need.key) for need in task.needs if isinstance(need, Task)}

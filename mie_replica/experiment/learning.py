@@ -33,7 +33,7 @@ class Prediction(Task):
         return Work(f"{self.name} meta" if isinstance(self.train, LevelOne) else self.name, self.train.shape)
 
     def predicted(self, train: Table, test: Table, attempt: Attempt) -> Floats:
-        return self.learner.predict_proba(self.learner.fit(train, attempt), test)
+        return self.learner.predict_proba(self.learner.fit(train, attempt), test, attempt)
 
 
 Models = tuple[Prediction, ...]

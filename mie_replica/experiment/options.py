@@ -16,7 +16,7 @@ TRIAL_SECONDS = 300
 def try_learner(learner: Learner, saved: bool) -> None:
     table = small_table()
     model = learner.fit(table, Attempt())
-    learner.predict_proba(weka.load(weka.save(model)) if saved else model, table)
+    learner.predict_proba(weka.load(weka.save(model)) if saved else model, table, Attempt())
 
 
 def check_weka_options(changes: Changes, saved: bool = False) -> None:

@@ -10,7 +10,8 @@ import numpy as np
 from mie_replica.data.table import Booleans, Table
 from mie_replica.engine.graph import Inputs, Output, Shape, Task, View, Work
 from mie_replica.methods.attempt import Attempt
-from mie_replica.methods.imputers import Imputed, Imputer, Mice, MissForest, RfImpute
+from mie_replica.methods.imputers import Amelia, Imputed, Imputer, Mice, MissForest, RfImpute
+from mie_replica.methods.imputers.amelia import ROUNDING_IN_SDS, difference_in_sds
 from mie_replica.methods.missingness import fingerprint
 
 # missForest stops when its imputations no longer settle, which is mostly by then.
@@ -141,7 +142,14 @@ class Impute(Task):
     def output(self, table: Table, imputed: Imputed) -> Output:
         cells = imputed.values[table.gaps]
         facts = {"seed": self.seed, "unfilled": int(np.isnan(cells).sum()), "notes": " | ".join(imputed.notes)}
-        return Output({"cells": cells}, facts)
+        return Output({"cells": cells}, facts | {"EM iterations": imputed.em_iterations})
+
+    def same_but_for_rounding(self, first: Output, second: Output, inputs: Inputs) -> bool:
+        if not isinstance(self.imputer, Amelia):
+            return False
+        table = self.of.table(inputs)
+        completed = (table.with_gaps_filled(output.arrays["cells"]).values for output in (first, second))
+        return difference_in_sds(table, *completed) <= ROUNDING_IN_SDS
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,8 +36,8 @@ class Learner:
         learner = self if attempt.stock else self.tuned(train)
         return weka.fit(self.classname, learner.arguments, train)
 
-    def predict_proba(self, model: Any, rows: Table) -> Floats:
-        return weka.probabilities(model, rows)
+    def predict_proba(self, model: Any, rows: Table, attempt: Attempt) -> Floats:
+        return weka.probabilities(model, rows, attempt.stock)
 
     def tuned(self, train: Table) -> "Learner":
         """SMO's kernels with a better cache (java/mie/KernelValues.java). The model is the same, bit for bit."""

@@ -33,6 +33,24 @@ def stale_rows(results: Results) -> list[str]:
     ]
 
 
+def spot_checks(results: Results) -> tuple[list[str], list[str]]:
+    """A warning where any run's check found a difference; otherwise, a remark on what was checked."""
+    checks = [run["spot_check"] for run in results.record["runs"] if "spot_check" in run]
+    if differences := [text for check in checks for text in check["differences"]]:
+        warning = f"Spot check FAILED: a plain call gave another result than our faster path, in {differences[0]}."
+        return [f"{warning} Do not rely on this folder; run it with --stock and a new --out."], []
+    checked: Counter[str] = Counter()
+    for check in checks:
+        checked.update(check["tasks"])
+    remarks = []
+    if paths := ", ".join(path for path, count in checked.items() if count):
+        tasks = counted(checked.total(), "task")
+        remarks.append(f"Spot check: the packages' plain calls gave the same as our faster paths on {tasks} ({paths}).")
+    if too_long := ", ".join(path for path, count in checked.items() if not count):
+        remarks.append(f"No task of {too_long} was short enough for a spot check; `mie verify` checks those.")
+    return [], remarks
+
+
 def failures(results: Results) -> list[str]:
     """For the first screen: the commonest causes."""
     scores, imputations = _failed(results.results), _failed(results.imputations)

@@ -18,7 +18,8 @@ from mie_replica.results.sheets import Results
 def publish(build: Callable[[Results], Report], results: Results, folder: Path) -> RenderableType:
     shown, shipped = results.shown(), shipped_for(results)
     report = build(shown)
-    warnings = [*provenance.stale_rows(results), *provenance.failures(shown), *report.warnings]
-    report = with_changes(replace(report, warnings=warnings), results, shipped)
+    mismatches, checked = provenance.spot_checks(results)
+    warnings = [*mismatches, *provenance.stale_rows(results), *provenance.failures(shown), *report.warnings]
+    report = with_changes(replace(report, warnings=warnings, remarks=[*report.remarks, *checked]), results, shipped)
     report = with_shipped(report, results, shipped)
     return summary(report, write_outputs(report, folder))

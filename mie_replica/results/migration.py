@@ -10,6 +10,7 @@ from mie_replica.engine.graph import OK
 
 UNKEYED = "format 1"
 """In place of the key of a row that today's code would give too. The next run puts the real key there."""
+OUTDATED = "format 1, outdated"
 
 
 def migrate_record(record: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -45,8 +46,23 @@ def _evaluated(run: dict[str, Any], seed: str, folder: Path) -> dict[str, Any]:
     }
 
 
-def migrate_sheet(sheet: pd.DataFrame, name: str, record: dict[str, Any]) -> pd.DataFrame:
-    sheet = sheet.assign(settings="", task=UNKEYED)
+def _on_unconverged_chains(sheet: pd.DataFrame, folder: Path) -> "pd.Series[bool]":
+    """Format 1 kept a chain of Amelia's that had not converged, where today's code tries a stronger ridge."""
+    cell, path = ["dataset", "scenario", "repeat"], folder / "imputations.csv"
+    copies = (
+        pd.read_csv(path, dtype={"dataset": str, "notes": str}, keep_default_na=False)
+        if path.exists()
+        else sheet[:0].assign(notes="")
+    )
+    unconverged = copies[copies["notes"].str.contains("EM did not converge")]
+    by_amelia = sheet["imputer" if "imputer" in sheet else "method"].isin(["EMB", "EMB_Hom", "EMB_SE", "MIEM"])
+    return by_amelia & sheet.set_index(cell).index.isin(unconverged.set_index(cell).index)
+
+
+def migrate_sheet(sheet: pd.DataFrame, path: Path, record: dict[str, Any]) -> pd.DataFrame:
+    sheet, name = sheet.assign(settings="", task=UNKEYED), path.stem
+    if name in ("results", "imputations"):
+        sheet.loc[_on_unconverged_chains(sheet, path.parent), "task"] = OUTDATED
     if "status" not in sheet:
         sheet["status"] = OK
     if "departure" in sheet:  # There was only one.

@@ -34,13 +34,13 @@ def release() -> dict[str, str]:
 
 
 @contextmanager
-def recorded(entry: Mapping[str, Any], folder: Folder) -> Iterator[None]:
+def recorded(entry: Mapping[str, Any], folder: Folder) -> Iterator[dict[str, Any]]:
     started, now = time.monotonic(), datetime.now(UTC).isoformat(timespec="seconds")
     run = {**entry, **release(), "machine": machine.describe(), "started": now, "seconds": 0.0}
     folder.record["runs"].append(run)
     folder.save_record()
     try:
-        yield
+        yield run
     finally:
         run["seconds"] = round(time.monotonic() - started, 1)
         folder.save_record()

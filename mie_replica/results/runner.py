@@ -8,6 +8,7 @@ from typing import Any
 from mie_replica.engine.graph import OK, Output, Task, in_order
 from mie_replica.engine.progress import follow
 from mie_replica.engine.schedule import Executor, RunOptions, execute, finished, load_tables
+from mie_replica.engine.spot_check import spot_check
 from mie_replica.engine.store import Store
 from mie_replica.results.folder import Folder
 from mie_replica.results.plan import Plan, PlannedRow
@@ -67,8 +68,10 @@ def run_plan(plan: Plan, folder: Folder, executor: Executor, options: RunOptions
     tables, store = load_tables(waiting), Store.inside(folder.path, options.stock)
     entry = {**request, "stock": options.stock}
     if waiting or not any(entry.items() <= run.items() for run in folder.record["runs"]):
-        with executor if waiting else nullcontext(), recorded(entry, folder):
+        with executor if waiting else nullcontext(), recorded(entry, folder) as run:
             follow(with_interim_sheets(execute(waiting, summaries, tables, store, executor, options)), waiting)
+            if waiting and options.spot_check:
+                run["spot_check"] = spot_check(waiting, summaries, store, executor)
     folder.save_record()
     write_sheets(plan, folder, summaries)
     return failures(plan, folder, summaries)

@@ -110,7 +110,7 @@ def _parsed(path: Path, record: dict[str, Any]) -> pd.DataFrame:
     text, empty = dict.fromkeys(TEXT, str), {column: [""] for column in numbers}
     sheet = pd.read_csv(path, dtype=text, keep_default_na=False, na_values=empty)
     if not set(PROVENANCE) & set(sheet):
-        sheet = migrate_sheet(sheet, path.stem, record)
+        sheet = migrate_sheet(sheet, path, record)
     if absent := [column for column in keys + values + PROVENANCE if column not in sheet]:
         raise ValueError(f"it has no column {absent[0]}")
     sheet = sheet[sheet["dataset"] != ""].reset_index(drop=True)

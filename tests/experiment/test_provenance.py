@@ -149,3 +149,12 @@ def test_a_departure_and_a_seed_of_format_1_become_settings(tmp_path, quickly):
     assert set(read_results(record.parent).results.settings) == {"seed=-7"}
     quickly("merge", record.parent, "--out", tmp_path / "merged")
     assert set(read_results(tmp_path / "merged").results.status) == {"ok"}
+
+
+def test_a_row_of_format_1_on_an_unconverged_chain_is_stale(tmp_path, quickly):
+    folder = shutil.copytree(ROOT / "tests/released/run-2020", tmp_path / "old")
+    copies = pd.read_csv(folder / "imputations.csv")
+    copies.loc[copies.eval("imputer == 'EMB' and copy == 2"), "notes"] += " | EM did not converge"
+    copies.to_csv(folder / "imputations.csv", index=False)
+    quickly("merge", folder, "--out", tmp_path / "new")
+    assert [method for (_, method), status in statuses(tmp_path / "new").items() if status == "stale"] == ["EMB_Hom"]
