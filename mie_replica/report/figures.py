@@ -61,7 +61,8 @@ def style() -> AbstractContextManager[None]:
 
 def panels(rows: int, columns: int, height: float) -> tuple[Drawing, Any]:
     """A grid with room for a legend above. Fixed margins spare the passes of a layout engine."""
-    drawing = Drawing(figsize=(WIDTH, total := rows * height + 1.2))
+    total = rows * height + 1.2
+    drawing = Drawing(figsize=(WIDTH, total))
     drawing.subplots_adjust(left=0.08, right=0.99, bottom=0.52 / total, top=1 - 0.68 / total, hspace=0.4)
     return drawing, drawing.subplots(rows, columns, squeeze=False)
 
@@ -77,7 +78,8 @@ def boxes(axes: Axes, groups: Sequence[Floats], places: Sequence[float], fill: F
     """Tukey's box plots of one series, as three artists: `Axes.boxplot` makes seven for each box, and is slow."""
     outlines, lines, widths, strays = [], [], [], []
     for values, x in zip(groups, places, strict=True):
-        [box], left, right = boxplot_stats(values), x - width / 2, x + width / 2
+        [box] = boxplot_stats(values)
+        left, right = x - width / 2, x + width / 2
         outlines.append([(left, box["q1"]), (right, box["q1"]), (right, box["q3"]), (left, box["q3"])])
         lines += [[(x, box["whislo"]), (x, box["q1"])], [(x, box["q3"]), (x, box["whishi"])]]
         lines.append([(left, box["med"]), (right, box["med"])])

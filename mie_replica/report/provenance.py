@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 
-from mie_replica.report.model import Part, ReportTable, Section, cells
+from mie_replica.report.model import Cell, Part, ReportTable, Section, cells
 from mie_replica.report.units import duration
 from mie_replica.report.wording import spans
 from mie_replica.results.sheets import FURTHER_KEYS, OK, STALE, Results
@@ -50,14 +51,12 @@ def failures(results: Results) -> list[str]:
 def _failures(results: Results, title: Title) -> Part:
     variants = results.record.get(FURTHER_KEYS, {}).get("imputations", ())
     imputations = _failed(results.imputations).rename(columns={"imputer": "method"}).assign(learner="(imputation)")
-    rows = [
-        cells(
-            ", ".join([title(str(name)), *map(str, variant)]),
-            *(_names(own["method"]), _names(own["learner"]), spans(own["scenario"]), len(own), cause),
-        )
-        for sheet in (imputations, _failed(results.results))
-        for (name, cause, *variant), own in sheet.groupby(["dataset", "status", *variants], sort=False)
-    ]
+    rows = []
+    for sheet in (imputations, _failed(results.results)):
+        for (name, cause, *variant), own in sheet.groupby(["dataset", "status", *variants], sort=False):
+            table = ", ".join([title(str(name)), *map(str, variant)])
+            methods, learners = _names(own["method"]), _names(own["learner"])
+            rows.append(cells(table, methods, learners, spans(own["scenario"]), len(own), cause))
     if not rows:
         return "Nothing failed."
     columns = ["Table", "Methods", "Learners", "Scenarios", "Count", "Cause"]
@@ -72,7 +71,8 @@ def _interventions(results: Results, title: Title) -> Part:
         said = [f"{note} ({count:,})" for note, count in notes.most_common(_CAUSES_UP_FRONT)]
         if len(notes) > _CAUSES_UP_FRONT:
             said.append(f"{len(notes) - _CAUSES_UP_FRONT} more in imputations.csv")
-        if (unfilled := int(own["unfilled"].sum())) or said:
+        unfilled = int(own["unfilled"].sum())
+        if unfilled or said:
             rows.append(cells(title(str(name)), imputer, f"{len(own):,}", f"{unfilled:,}", "; ".join(said)))
     if not rows:
         return "No imputer needed help, gave a warning or left a gap."
@@ -84,28 +84,19 @@ def failures_section(results: Results, title: Title = str) -> Section:
     return Section("Failures", [_failures(results, title), _interventions(results, title)])
 
 
+def _run(run: dict[str, Any]) -> list[Cell]:
+    release = f"{run['version']}, commit {run['commit'][:12]}"
+    if run["commit"].endswith("-dirty"):
+        release += " with edits"
+    calls = ["stock" if run["stock"] else "accelerated"]
+    calls += [f"{count:,} tasks from {folder}" for folder, count in run.get("reused", {}).items()]
+    machine = "{cpu}, {cores} cores, BLAS kernel {blas_kernel}, {platform}".format_map(run["machine"])
+    return cells(run["command"], run["started"], duration(run["seconds"]), release, "; ".join(calls), machine)
+
+
 def provenance_section(results: Results, *further: Part) -> Section:
     record = results.record
-    runs = [
-        cells(
-            run["command"],
-            run["started"],
-            duration(run["seconds"]),
-            f"{run['version']}, commit {run['commit'][:12]}" + " with edits" * run["commit"].endswith("-dirty"),
-            ("stock" if run["stock"] else "accelerated")
-            + "".join(f"; {count:,} tasks from {folder}" for folder, count in run.get("reused", {}).items()),
-            "{cpu}, {cores} cores, BLAS kernel {blas_kernel}, {platform}".format_map(run["machine"]),
-        )
-        for run in record["runs"]
-    ]
-    return Section(
-        "Provenance",
-        [
-            ReportTable(
-                "Commands", ["Command", "Started", "Took", "Release", "Calls", "Machine"], runs, words=(0, 1, 3, 4, 5)
-            ),
-            f"Seeds: {record['seeds']}",
-            "Versions: " + ", ".join(f"{name} {version}" for name, version in record["versions"].items()) + ".",
-            *further,
-        ],
-    )
+    columns = ["Command", "Started", "Took", "Release", "Calls", "Machine"]
+    commands = ReportTable("Commands", columns, [_run(run) for run in record["runs"]], words=(0, 1, 3, 4, 5))
+    versions = ", ".join(f"{name} {version}" for name, version in record["versions"].items())
+    return Section("Provenance", [commands, f"Seeds: {record['seeds']}", f"Versions: {versions}.", *further])

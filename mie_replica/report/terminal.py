@@ -17,11 +17,13 @@ def summary(report: Report, page: Path) -> RenderableType:
         counts = ", ".join(f"{count:,} {verdict}" for verdict, count in tally.counts.items())
         lines += [Text(), Text(f"{sum(tally.counts.values()):,} published numbers: {counts}.", style="bold")]
         lines.append(Text(wording.chance(tally)))
-    lines += [Text(f"\n{finding}") for finding in report.findings] + [Text()] * bool(report.findings)
+    if report.findings:
+        lines += [Text(), Text("\n\n".join(report.findings)), Text()]
     lines += map(Text, report.remarks)
     if report.claims:
         lines.append(Text(f"{len(report.claims)} claims: {wording.outcomes(report.claims)}.", style="bold"))
-        for claim in (claim for claim in report.claims if claim.outcome is Outcome.NOT_SUPPORTED):
-            scope = f" ({wording.scope(claim)})" if wording.scope(claim) else ""
-            lines.append(Text(f"  not supported: {claim.statement}{scope}"))
+        for claim in report.claims:
+            if claim.outcome is Outcome.NOT_SUPPORTED:
+                scope = wording.scope(claim)
+                lines.append(Text(f"  not supported: {claim.statement}" + (f" ({scope})" if scope else "")))
     return Group(*lines, report.closing, Text(f"Report: {page}", overflow="fold"))

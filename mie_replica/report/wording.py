@@ -1,12 +1,13 @@
 """The words and signs that the page and the terminal share."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from mie_replica.stats.claims import Claim, Finding, Outcome
 from mie_replica.stats.intervals import LEVEL, Interval
-from mie_replica.stats.samples import counted
+from mie_replica.stats.samples import counted, plural
 from mie_replica.stats.verdicts import Tally, Verdict
 
 SIGNS = {
@@ -28,6 +29,11 @@ MEANINGS = {
 }
 
 
+def fixed(value: float | None, digits: int = 2) -> str:
+    """Empty where there is no value."""
+    return "" if value is None or math.isnan(value) else f"{value:.{digits}f}"
+
+
 def signed(value: float, digits: int = 1) -> str:
     return f"{value:+z.{digits}f}".replace("-", "−")
 
@@ -40,18 +46,18 @@ def spans(numbers: Iterable[int]) -> str:
     """1, 2, 3, 7 becomes "1 to 3, 7"."""
     ordered = sorted(set(numbers))
     firsts, lasts = [n for n in ordered if n - 1 not in ordered], [n for n in ordered if n + 1 not in ordered]
-    joints = {0: "{0}", 1: "{0}, {1}"}
-    return ", ".join(joints.get(b - a, "{0} to {1}").format(a, b) for a, b in zip(firsts, lasts, strict=True))
+    runs = zip(firsts, lasts, strict=True)
+    return ", ".join(f"{first}, {last}" if last == first + 1 else extent([first, last]) for first, last in runs)
 
 
 def scenarios(numbers: Iterable[int]) -> str:
     distinct = set(numbers)
-    return f"scenario{'s' * (len(distinct) > 1)} {spans(distinct)}"
+    return f"{plural('scenario', len(distinct))} {spans(distinct)}"
 
 
 def extent(numbers: Iterable[int]) -> str:
-    low, high = min(numbers := list(numbers)), max(numbers)
-    return str(low) if low == high else f"{low} to {high}"
+    ordered = sorted(set(numbers))
+    return f"{ordered[0]} to {ordered[-1]}" if len(ordered) > 1 else str(ordered[0])
 
 
 def chance(tally: Tally) -> str:

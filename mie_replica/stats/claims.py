@@ -31,6 +31,11 @@ class Basis:
     papers_tables: int = 0
 
 
+def shortfalls(**sizes: tuple[int, int]) -> tuple[str, ...]:
+    """Each size is ours and then the paper's: `tables=(3, 20)` gives "3 of 20 tables"."""
+    return tuple(f"{ours} of {theirs} {noun}" for noun, (ours, theirs) in sizes.items() if ours < theirs)
+
+
 @dataclass(frozen=True)
 class Observation:
     holds: bool
@@ -62,23 +67,19 @@ class Claim:
         return Outcome.SUPPORTED if outcomes == {Outcome.SUPPORTED} else Outcome.UNDECIDED
 
 
-def _why_undecided(seen: Observation) -> str:
-    if len(seen.basis.tables) < (fewest := max(3, ceil(seen.basis.papers_tables / 4))):
-        return f"A decision needs {fewest} tables."
-    rests_on_silence = seen.asserts is (Asserts.NO_DIFFERENCE if seen.holds else Asserts.DIFFERENCE)
-    if rests_on_silence and seen.basis.shortfalls:
-        return "A run smaller than the paper's cannot settle this."
-    return ""
-
-
 def _find(subject: str, observe: Callable[[str], Observation]) -> Finding:
     try:
         seen = observe(subject)
     except UndefinedError as reason:
         return Finding(subject, Outcome.UNDECIDED, f"Not tested: {reason}.", Basis())
-    if reason_undecided := _why_undecided(seen):
-        return Finding(subject, Outcome.UNDECIDED, f"{seen.evidence}. {reason_undecided}", seen.basis)
-    return Finding(subject, Outcome.SUPPORTED if seen.holds else Outcome.NOT_SUPPORTED, f"{seen.evidence}.", seen.basis)
+    outcome, why = Outcome.SUPPORTED if seen.holds else Outcome.NOT_SUPPORTED, ""
+    fewest_tables = max(3, ceil(seen.basis.papers_tables / 4))
+    rests_on_silence = seen.asserts is (Asserts.NO_DIFFERENCE if seen.holds else Asserts.DIFFERENCE)
+    if len(seen.basis.tables) < fewest_tables:
+        outcome, why = Outcome.UNDECIDED, f" A decision needs {fewest_tables} tables."
+    elif rests_on_silence and seen.basis.shortfalls:
+        outcome, why = Outcome.UNDECIDED, " A run smaller than the paper's cannot settle this."
+    return Finding(subject, outcome, f"{seen.evidence}.{why}", seen.basis)
 
 
 def check(section: str, statement: str, subjects: Iterable[str], observe: Callable[[str], Observation]) -> Claim:

@@ -1,7 +1,7 @@
 """Like-for-like samples from a ragged grid of results, each with an account of what it leaves out."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,8 +17,18 @@ def settle(values: Floats) -> Floats:
     return np.round(values, 9)
 
 
+def plural(noun: str, count: int) -> str:
+    return noun if count == 1 else f"{noun}s"
+
+
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+    return f"{count:,} {plural(noun, count)}"
+
+
+def in_papers_order(found: Iterable[str], papers: Iterable[str]) -> tuple[str, ...]:
+    """Each name that was found: the paper's first, and then any others."""
+    names = dict.fromkeys(found)
+    return tuple(name for name in dict.fromkeys([*papers, *names]) if name in names)
 
 
 def fullest(present: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -55,19 +65,19 @@ class Sample:
 
 
 class Scores:
-    """Values by table, repeat and column. A row whose value is NaN is a failure; an absent row was never run."""
+    """Accuracy by table, repeat and (learner, scenario, method). NaN is a failure; an absent row was never run."""
 
-    def __init__(self, rows: pd.DataFrame, columns: Sequence[str], value: str) -> None:
+    def __init__(self, rows: pd.DataFrame) -> None:
         table_at, tables = pd.factorize(rows["dataset"])
         repeat_at, repeats = pd.factorize(rows["repeat"], sort=True)
-        keys = list(zip(*(rows[column].tolist() for column in columns), strict=True))
+        keys = list(zip(rows["learner"].tolist(), rows["scenario"].tolist(), rows["method"].tolist(), strict=True))
         self.tables: list[str] = list(tables)
         self._places: dict[Hashable, int] = {key: place for place, key in enumerate(dict.fromkeys(keys))}
         # One spare column stands for every key that was never run.
         shape = (len(tables), len(repeats), len(self._places) + 1)
         at = (table_at, repeat_at, np.array([self._places[key] for key in keys], dtype=int))
         self._values, self._tried = np.full(shape, np.nan), np.zeros(shape, dtype=bool)
-        self._values[at], self._tried[at] = rows[value].to_numpy(dtype=float), True
+        self._values[at], self._tried[at] = rows["accuracy"].to_numpy(dtype=float), True
 
     def _at(self, keys: Sequence[Hashable]) -> list[int]:
         return [self._places.get(key, -1) for key in keys]

@@ -1,7 +1,6 @@
 """One verdict for one published number. See docs/verdicts.md."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
@@ -29,6 +28,10 @@ class Estimate:
     repeatable: bool = False
     obstacles: tuple[str, ...] = ()
 
+    @property
+    def attempted(self) -> bool:
+        return self.value is not None or bool(self.obstacles)
+
 
 @dataclass(frozen=True)
 class Judgement:
@@ -38,15 +41,15 @@ class Judgement:
     interval: Interval | None = None
 
 
-@dataclass(frozen=True)
 class Tally:
-    counts: dict[Verdict, int]
-    intervals: int
-    outside: int
+    """The count of each verdict, and how the numbers that were judged by an interval fared."""
 
-    @property
-    def by_chance(self) -> float:
-        return (1 - LEVEL) * self.intervals
+    def __init__(self, judgements: Sequence[Judgement]) -> None:
+        self.counts = {verdict: sum(each.verdict is verdict for each in judgements) for verdict in Verdict}
+        by_interval = [each.verdict for each in judgements if each.interval]
+        self.intervals = len(by_interval)
+        self.outside = by_interval.count(Verdict.DIFFERS)
+        self.by_chance = (1 - LEVEL) * self.intervals
 
 
 def _last_digit(printed: str) -> float:
@@ -67,15 +70,7 @@ def judge(printed: str, ours: Estimate) -> Judgement:
     if ours.interval is None:
         return Judgement(Verdict.DIFFERS)
     # Only ordinary rounding here: with ROUNDING, a printed p of 0.01 would agree with any smaller one.
-    (low, high), half = ours.interval, _last_digit(printed) / 2
+    low, high = ours.interval
+    half = _last_digit(printed) / 2
     low, high = max(low - half, min(low, 0)), high + half
     return Judgement(Verdict.CONSISTENT if low <= float(printed) <= high else Verdict.DIFFERS, (low, high))
-
-
-def tally(judgements: Iterable[Judgement]) -> Tally:
-    judgements = list(judgements)
-    counts = Counter(judgement.verdict for judgement in judgements)
-    by_interval = [judgement.verdict for judgement in judgements if judgement.interval]
-    return Tally(
-        {verdict: counts[verdict] for verdict in Verdict}, len(by_interval), by_interval.count(Verdict.DIFFERS)
-    )

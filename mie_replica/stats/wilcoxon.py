@@ -61,5 +61,6 @@ def finner(family: Mapping[K, float]) -> dict[K, float]:
     """Adjusts a family of p-values for their number."""
     adjusted, highest = {}, 0.0
     for place, key in enumerate(sorted(family, key=family.__getitem__), start=1):
-        highest = adjusted[key] = max(highest, 1 - (1 - family[key]) ** (len(family) / place))
+        highest = max(highest, 1 - (1 - family[key]) ** (len(family) / place))
+        adjusted[key] = highest
     return {key: adjusted[key] for key in family}

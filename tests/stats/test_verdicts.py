@@ -7,7 +7,7 @@ from verdict_simulation import acceptance, sample
 from mie_replica.stats.claims import Asserts, Basis, Observation, Outcome, check
 from mie_replica.stats.intervals import friedman_interval, mean_intervals
 from mie_replica.stats.ranks import UndefinedError, friedman
-from mie_replica.stats.verdicts import Estimate, judge, tally
+from mie_replica.stats.verdicts import Estimate, Tally, judge
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_verdicts(printed, ours, verdict):
 
 def test_chance_is_reckoned_over_intervals_alone():
     ours = [Estimate(1, (0, 2))] * 39 + [Estimate(9, (8, 10)), Estimate(9, repeatable=True), Estimate()]
-    counted = tally(judge("1.0", estimate) for estimate in ours)
+    counted = Tally([judge("1.0", estimate) for estimate in ours])
     assert (counted.intervals, counted.outside, counted.by_chance, counted.counts["differs"]) == (40, 1, approx(2), 2)
 
 

@@ -45,7 +45,7 @@ def gain(method: str, baseline: str, **setting: Any) -> Weights:
     return {arm(method, **setting): 1, arm(baseline, **setting): -1}
 
 
-def beside(weights: Weights, method: str) -> Weights:
+def only_with(weights: Weights, method: str) -> Weights:
     """Only where `method` has a score too. A table that was run for another control alone stays out."""
     return {**weights, arm(method): 0}
 
@@ -100,12 +100,12 @@ def by_copies(words: str, method: str) -> dict[int, Contrast]:
     }
 
 
-PAPERS_GAIN = Contrast("The paper's stack on MI over SI", beside(gain("MI_SE", "SI"), "SI_SE"))
+PAPERS_GAIN = Contrast("The paper's stack on MI over SI", only_with(gain("MI_SE", "SI"), "SI_SE"))
 STACK_ON_SI = Contrast("Stack on SI over SI", gain("SI_SE", "SI"))
 STACK_ON_MD = Contrast("Stack on MD over MD", gain("MD_SE", "MD"))
 STACK_ON_COMPLETE = Contrast("Stack on complete data over one model", gain("complete_SE", "complete"))
 MI_IN_STACK = Contrast("Stack on MI over stack on SI", gain("MI_SE", "SI_SE"))
-VOTES_GAIN = Contrast("The paper's vote on MI over SI", beside(gain("MI_Hom", "SI"), BAGGING))
+VOTES_GAIN = Contrast("The paper's vote on MI over SI", only_with(gain("MI_Hom", "SI"), BAGGING))
 BAGGING_ON_SI = Contrast("Bagging on SI over SI", gain(BAGGING, "SI"))
 MI_IN_VOTE = Contrast("Vote on MI over bagging on SI", gain("MI_Hom", BAGGING))
 
@@ -137,9 +137,9 @@ class Control(NamedTuple):
 
 IMPUTATION, LABELS = "Is it the imputation?", "Is it the test labels?"
 SET_UP, FUTURE_WORK = "Is it the set-up?", "The paper's future work"
-_STACKS = (PAPERS_GAIN, STACK_ON_SI, STACK_ON_MD, STACK_ON_COMPLETE, MI_IN_STACK)
+STACKS = (PAPERS_GAIN, STACK_ON_SI, STACK_ON_MD, STACK_ON_COMPLETE, MI_IN_STACK)
 CONTROLS = {
-    "imputation": Control(IMPUTATION, (*_STACKS, VOTES_GAIN, BAGGING_ON_SI, MI_IN_VOTE), in_every_scenario=True),
+    "imputation": Control(IMPUTATION, (*STACKS, VOTES_GAIN, BAGGING_ON_SI, MI_IN_VOTE), in_every_scenario=True),
     "labels": Control(
         LABELS,
         (
@@ -173,3 +173,4 @@ CONTROLS = {
     "m": Control(FUTURE_WORK, (*STACK_BY_COPIES.values(), *VOTE_BY_COPIES.values())),
     "mechanism": Control(FUTURE_WORK, (*UNDER[Mechanism.MAR], *UNDER[Mechanism.MNAR])),
 }
+CONTROL_OF = {contrast: name for name, control in CONTROLS.items() for contrast in control.contrasts}

@@ -11,16 +11,18 @@ from mie_replica.report.model import Figure
 from mie_replica.stats.paired import Paired
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.arms import MOST_COPIES
+from mie_replica.studies.audit.findings import Found
 from mie_replica.studies.audit.protocol import heaviest
-from mie_replica.studies.audit.sentences import Found
 
 SHOWN = {
-    c.IMPUTATION: (
-        *(c.PAPERS_GAIN, c.STACK_ON_SI, c.STACK_ON_MD, c.STACK_ON_COMPLETE),
-        *(c.MI_IN_STACK, c.VOTES_GAIN, c.MI_IN_VOTE),
-    ),
+    c.IMPUTATION: (*c.STACKS, c.VOTES_GAIN, c.MI_IN_VOTE),
     c.LABELS: (c.TEST_LABELS, c.SOUND_GAIN, c.SOUND_STACK_ON_SI, c.SOUND_MI_IN_STACK, c.SOUND_OVER_FOREST),
-    c.SET_UP: (*(own.change_in_stack for own in (c.MASKS, c.TARGETS, c.NO_CLASS)), c.RFIMPUTE_OVER_MISSFOREST),
+    c.SET_UP: (
+        c.MASKS.change_in_stack,
+        c.TARGETS.change_in_stack,
+        c.NO_CLASS.change_in_stack,
+        c.RFIMPUTE_OVER_MISSFOREST,
+    ),
     c.FUTURE_WORK: (
         c.STACK_BY_COPIES[1],
         c.STACK_BY_COPIES[MOST_COPIES],
@@ -44,17 +46,18 @@ def mark(axes: Axes, paired: Paired, y: float, look: dict[str, str]) -> None:
 
 
 def figure(found: Found) -> list[Figure]:
-    """None where the folder has no result for any of its rows."""
+    """No figure where the folder has no result for any of its rows."""
     rows: list[str | c.Contrast] = []
     for question, shown in SHOWN.items():
         if contrasts := [contrast for contrast in shown if contrast in found]:
             rows += [question, *contrasts]
     if not rows:
         return []
-    most_gaps = heaviest({scenario for finding in found.values() for scenario in finding.scenarios})
+    most_gaps = heaviest({scenario for effect in found.values() for scenario in effect.scenarios})
     keys = {"All of the row's scenarios": MEAN} | {f"Scenario {each}, the heaviest": HEAVIEST for each in most_gaps}
     with style():
-        drawing = Drawing(figsize=(7.2, height := 0.205 * len(rows) + 0.8))
+        height = 0.205 * len(rows) + 0.8
+        drawing = Drawing(figsize=(7.2, height))
         axes = drawing.add_axes((0.52, 0.45 / height, 0.47, 1 - 0.75 / height))
         write = partial(axes.text, va="center", transform=axes.get_yaxis_transform())
         for y, row in enumerate(rows):
@@ -63,14 +66,14 @@ def figure(found: Found) -> list[Figure]:
                 continue
             write(-1.07, y, row.label)
             axes.axhline(y + 0.5, color="#e3e6ea", linewidth=0.5, zorder=0)
-            finding = found[row]
-            if finding.scenarios == most_gaps:
-                mark(axes, finding.overall, y, HEAVIEST)
-            elif finding.heaviest and [finding.heaviest[0]] == most_gaps:
-                mark(axes, finding.overall, y - 0.18, MEAN)
-                mark(axes, finding.heaviest[1], y + 0.18, HEAVIEST)
+            effect = found[row]
+            if effect.scenarios == most_gaps:
+                mark(axes, effect.overall, y, HEAVIEST)
+            elif set(most_gaps) & set(effect.scenarios):
+                mark(axes, effect.overall, y - 0.18, MEAN)
+                mark(axes, effect.by("scenario")[most_gaps[0]], y + 0.18, HEAVIEST)
             else:
-                mark(axes, finding.overall, y, MEAN)
+                mark(axes, effect.overall, y, MEAN)
         axes.axvline(0, color=INK, linewidth=0.8, zorder=1)
         axes.set(ylim=(len(rows) - 0.4, -0.6), yticks=[], xlabel="Points of accuracy")
         axes.grid(axis="x")

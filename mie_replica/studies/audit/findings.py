@@ -1,16 +1,14 @@
 """Each contrast's value in a folder's results."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from operator import attrgetter
 from typing import Any
 
 import pandas as pd
 
 from mie_replica.results.sheets import OK
 from mie_replica.stats.paired import Paired
-from mie_replica.studies.audit.controls import CONTROLS, Contrast, Weights
+from mie_replica.studies.audit.controls import CONTROL_OF, Contrast, Weights
 from mie_replica.studies.audit.protocol import heaviest
 
 ARM = ["method", "protocol", "mechanism", "m"]
@@ -46,6 +44,9 @@ class Effect:
         return scenario, self.by("scenario")[scenario]
 
 
+Found = dict[Contrast, Effect]
+
+
 def _differences(rows: pd.DataFrame) -> dict[Contrast, "pd.Series[float]"]:
     """Each contrast wherever all its arms have an accuracy for the same table, gaps and learner."""
     arms = {key: own.set_index([*RUN, "learner"])["accuracy"].unstack() for key, own in rows.groupby(ARM)}
@@ -53,7 +54,7 @@ def _differences(rows: pd.DataFrame) -> dict[Contrast, "pd.Series[float]"]:
     def weighted_sum(weights: Weights) -> "pd.Series[float] | None":
         total: Any = 0
         for arm, weight in weights.items():
-            scores = arms.get(attrgetter(*ARM)(arm), pd.DataFrame())
+            scores = arms.get((arm.method, arm.protocol, arm.mechanism, arm.m), pd.DataFrame())
             if scores.empty or (arm.learner and arm.learner not in scores):
                 return None
             total = total.add(weight * scores[arm.learner], axis="index") if arm.learner else total + weight * scores
@@ -61,14 +62,14 @@ def _differences(rows: pd.DataFrame) -> dict[Contrast, "pd.Series[float]"]:
         return summed if len(summed) else None
 
     found = {}
-    for contrast in (contrast for control in CONTROLS.values() for contrast in control.contrasts):
+    for contrast in CONTROL_OF:
         parts = {name: weighted_sum(weights) for name, weights in contrast.by_imputer().items()}
         if known := {name: part for name, part in parts.items() if part is not None}:
             found[contrast] = pd.concat(known, names=["imputer"])
     return found
 
 
-def findings(results: pd.DataFrame) -> dict[Contrast, Effect]:
+def findings(results: pd.DataFrame) -> Found:
     scored = _differences(results[results["status"] == OK].astype({"accuracy": float}))
     tried = scored if (results["status"] == OK).all() else _differences(results.assign(accuracy=0.0))
     return {
@@ -77,22 +78,16 @@ def findings(results: pd.DataFrame) -> dict[Contrast, Effect]:
     }
 
 
-def _rows(finding: Effect) -> Iterator[dict[str, Any]]:
-    parts: list[tuple[dict[str, Any], Paired]] = [({}, finding.overall)]
-    parts += [({facet: name}, own) for facet in (*FACETS, "dataset") for name, own in finding.by(facet).items()]
-    for where, paired in parts:
-        low, high = paired.interval or (None, None)
-        numbers = {"gain": paired.value, "interval_low": low, "interval_high": high, "tables": len(paired.by_table)}
-        yield dict.fromkeys(("dataset", *FACETS), "all") | where | numbers
-
-
-def comparison_sheet(found: dict[Contrast, Effect]) -> pd.DataFrame:
-    rows = (
-        {"control": name, "contrast": contrast.label, **row, "formula": contrast.formula}
-        for name, control in CONTROLS.items()
-        for contrast in control.contrasts
-        if contrast in found
-        for row in _rows(found[contrast])
-    )
-    columns = ["control", "contrast", "dataset", *FACETS, "gain", "interval_low", "interval_high", "tables", "formula"]
+def comparison_sheet(found: Found) -> pd.DataFrame:
+    """A row for each contrast as a whole, and one for each of its tables, scenarios, learners and imputers."""
+    facets, rows = ["dataset", *FACETS], []
+    for contrast, effect in found.items():
+        parts: list[tuple[dict[str, Any], Paired]] = [({}, effect.overall)]
+        parts += [({facet: at}, own) for facet in (*FACETS, "dataset") for at, own in effect.by(facet).items()]
+        for where, paired in parts:
+            place = [where.get(facet, "all") for facet in facets]
+            low, high = paired.interval or (None, None)
+            numbers = [paired.value, low, high, len(paired.by_table)]
+            rows.append([CONTROL_OF[contrast], contrast.label, *place, *numbers, contrast.formula])
+    columns = ["control", "contrast", *facets, "gain", "interval_low", "interval_high", "tables", "formula"]
     return pd.DataFrame(rows, columns=columns)

@@ -1,23 +1,23 @@
 """The report of the audit."""
 
 from collections import ChainMap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from mie_replica.methods.learners import LEARNERS
 from mie_replica.report import provenance
-from mie_replica.report.model import Bullets, Cell, Part, Report, ReportTable, Section
+from mie_replica.report.model import Bullets, Cell, Report, ReportTable, Section
 from mie_replica.report.wording import scenarios, signed, span
 from mie_replica.results.sheets import Results
 from mie_replica.stats.paired import Paired
 from mie_replica.stats.samples import counted
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.arms import MULTIPLE_IMPUTERS
-from mie_replica.studies.audit.controls import CONTROLS, Contrast
+from mie_replica.studies.audit.controls import CONTROL_OF, CONTROLS
 from mie_replica.studies.audit.figure import figure
-from mie_replica.studies.audit.findings import comparison_sheet, findings
-from mie_replica.studies.audit.sentences import Found, answer, opening
-from mie_replica.studies.mie2020.names import credits, title
+from mie_replica.studies.audit.findings import Found, comparison_sheet, findings
+from mie_replica.studies.audit.sentences import answer, opening
+from mie_replica.studies.mie2020.notes import credits, title
 from mie_replica.studies.mie2020.protocol import SCENARIOS
 
 QUESTIONS = {
@@ -54,45 +54,32 @@ def _cell(paired: Paired | None) -> Cell:
     return Cell(signed(paired.value, 2), bold=paired.clear, below=[span(paired.interval)] if paired.interval else [])
 
 
-def _parts(
-    found: Found, contrasts: Sequence[Contrast], facets: Sequence[str], names: dict[Any, str]
-) -> tuple[list[str], list[list[Cell]]]:
-    """The headings of those `names` that have any value, and each contrast's cells under them."""
-    parts = [ChainMap(*map(found[contrast].by, facets)) for contrast in contrasts]
-    shown = [name for name in names if any(name in own for own in parts)]
-    return [names[name] for name in shown], [[_cell(own.get(name)) for name in shown] for own in parts]
+def _by_facet(heading: str, found: Found, facets: Sequence[str], names: dict[Any, str]) -> ReportTable:
+    """A row for each contrast, and a column for each of the `names` that has any value."""
+    parts = {contrast: ChainMap(*map(effect.by, facets)) for contrast, effect in found.items()}
+    shown = {name: column for name, column in names.items() if any(name in own for own in parts.values())}
+    rows = [[Cell(contrast.label), *(_cell(own.get(name)) for name in shown)] for contrast, own in parts.items()]
+    return ReportTable(heading, ["Contrast", *shown.values()], rows, folded=True)
 
 
-def _table(heading: str, found: Found, contrasts: Sequence[Contrast], facet: str, names: dict[Any, str]) -> ReportTable:
-    columns, parts = _parts(found, contrasts, (facet,), names)
-    rows = [[Cell(contrast.label), *own] for contrast, own in zip(contrasts, parts, strict=True)]
-    return ReportTable(heading, ["Contrast", *columns], rows, folded=True)
-
-
-def _overview(found: Found, contrasts: Sequence[Contrast]) -> ReportTable:
+def _overview(found: Found) -> ReportTable:
     names = {name: name for name in (*MULTIPLE_IMPUTERS, *LEARNERS)}
-    columns, parts = _parts(found, contrasts, ("imputer", "learner"), names)
-    rows = []
-    for contrast, own in zip(contrasts, parts, strict=True):
-        finding = found[contrast]
-        basis = [counted(len(finding.overall.by_table), "table"), scenarios(finding.scenarios)]
-        basis += [f"{counted(finding.failed, 'pair')} failed"] if finding.failed else []
-        rows.append([Cell(contrast.label, below=["; ".join(basis)]), _cell(finding.overall), *own])
-    return ReportTable("By imputer and by learner", ["Contrast", "All", *columns], rows)
+    table, rows = _by_facet("By imputer and by learner", found, ["imputer", "learner"], names), []
+    for effect, (label, *parts) in zip(found.values(), table.rows, strict=True):
+        basis = [counted(len(effect.overall.by_table), "table"), scenarios(effect.scenarios)]
+        if effect.failed:
+            basis.append(f"{counted(effect.failed, 'pair')} failed")
+        rows.append([Cell(label.text, below=["; ".join(basis)]), _cell(effect.overall), *parts])
+    return ReportTable(table.title, ["Contrast", "All", *table.columns[1:]], rows)
 
 
-def _sections(found: Found, tables: Sequence[str]) -> Iterator[Section]:
-    for question, introduction in QUESTIONS.items():
-        asked = (control.contrasts for control in CONTROLS.values() if control.question == question)
-        parts: list[Part] = ["This folder has no pair of scores for it."]
-        if contrasts := [contrast for own in asked for contrast in own if contrast in found]:
-            parts = [
-                *answer(found, question),
-                _overview(found, contrasts),
-                _table("By scenario", found, contrasts, "scenario", {number: str(number) for number in SCENARIOS}),
-                _table("By table", found, contrasts, "dataset", {name: title(name) for name in tables}),
-            ]
-        yield Section(question, [introduction, *parts])
+def _section(question: str, found: Found, tables: Sequence[str]) -> Section:
+    own = {contrast: found[contrast] for contrast in found if CONTROLS[CONTROL_OF[contrast]].question == question}
+    if not own:
+        return Section(question, [QUESTIONS[question], "This folder has no pair of scores for it."])
+    by_scenario = _by_facet("By scenario", own, ["scenario"], {number: str(number) for number in SCENARIOS})
+    by_table = _by_facet("By table", own, ["dataset"], {name: title(name) for name in tables})
+    return Section(question, [QUESTIONS[question], *answer(found, question), _overview(own), by_scenario, by_table])
 
 
 def _ran(results: Results) -> str:
@@ -113,7 +100,7 @@ def build(results: Results) -> Report:
         findings=opening(found),
         figures=figure(found),
         sections=[
-            *_sections(found, results.results["dataset"].unique().tolist()),
+            *(_section(question, found, list(results.results["dataset"].unique())) for question in QUESTIONS),
             Section("Reading", [HOW_TO_READ]),
             provenance.failures_section(results, title),
             provenance.provenance_section(results, credits(results)),

@@ -1,20 +1,17 @@
 """The audit's findings in words. Every number and every verb follows from the results."""
 
 import math
-from collections.abc import Mapping
 
 from mie_replica.report.wording import scenarios, signed, span
 from mie_replica.stats.paired import Paired
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.arms import MOST_COPIES, USUAL_COPIES
 from mie_replica.studies.audit.controls import Contrast
-from mie_replica.studies.audit.findings import Effect
-from mie_replica.studies.mie2020.names import title
-
-Found = Mapping[Contrast, Effect]
+from mie_replica.studies.audit.findings import Found
+from mie_replica.studies.mie2020.notes import title
 
 
-def effect(paired: Paired) -> str:
+def in_words(paired: Paired) -> str:
     """A gain or a loss is named as one only where its interval leaves out zero."""
     if paired.interval is None:
         return f"differs by {signed(paired.value)} points (no interval)"
@@ -24,7 +21,7 @@ def effect(paired: Paired) -> str:
 
 
 def say(found: Found, *parts: tuple[Contrast, str]) -> list[str]:
-    return [words.format(effect(found[contrast].overall)) for contrast, words in parts if contrast in found]
+    return [words.format(in_words(found[contrast].overall)) for contrast, words in parts if contrast in found]
 
 
 def share(found: Found) -> list[str]:
@@ -50,7 +47,8 @@ def stacks(found: Found) -> list[str]:
 def imputation(found: Found) -> list[str]:
     said = say(found, (c.MI_IN_STACK, "Within the stack, MI in place of SI {}."))
     if said and (heaviest := found[c.MI_IN_STACK].heaviest):
-        said.append(f"Under the heaviest gaps, scenario {heaviest[0]}, it {effect(heaviest[1])}.")
+        scenario, paired = heaviest
+        said.append(f"Under the heaviest gaps, scenario {scenario}, it {in_words(paired)}.")
     return said + say(found, (c.MI_IN_VOTE, "Against ordinary bagging on SI, a vote on MI {}."))
 
 

@@ -1,7 +1,7 @@
 """A folder's results as gains over the baseline, each measured on the same folds as its baseline."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
@@ -13,7 +13,7 @@ from mie_replica.data.table import Floats
 from mie_replica.experiment.values import SOUND
 from mie_replica.results.sheets import Results
 from mie_replica.stats.ranks import ALPHA, UndefinedError
-from mie_replica.stats.samples import Scores, settle
+from mie_replica.stats.samples import Scores, in_papers_order, settle
 from mie_replica.studies.binary2017.grid import BASELINE, COMPLETE, IMPUTERS, LEARNERS, RATES
 
 FEWEST_RUNS = 3
@@ -35,9 +35,15 @@ class Gains:
     rates: tuple[int, ...]
     methods: tuple[str, ...]
 
-    @property
-    def runs(self) -> int:
-        return min(map(len, self.accuracy.values()))
+    def by_rate(self) -> dict[int, "Gains"]:
+        return {
+            rate: Gains({name: runs[:, [at]] for name, runs in self.accuracy.items()}, (rate,), self.methods)
+            for at, rate in enumerate(self.rates)
+        }
+
+    def testable(self) -> "Gains":
+        """On the tables that have runs enough for a t-test."""
+        return replace(self, accuracy={name: runs for name, runs in self.accuracy.items() if len(runs) >= FEWEST_RUNS})
 
     @cached_property
     def _means(self) -> Floats:
@@ -67,22 +73,21 @@ class Gains:
 
     def signs(self) -> pd.DataFrame:
         """Each method's significant sign on the tables that have runs enough. A run's gain is its mean over rates."""
-        tested = {name: gains.mean(axis=1) for name, gains in self.paired().items() if len(gains) >= FEWEST_RUNS}
+        tested = {name: gains.mean(axis=1) for name, gains in self.testable().paired().items()}
         signs = {name: [significant_sign(runs) for runs in gains.T] for name, gains in tested.items()}
         return pd.DataFrame.from_dict(signs, orient="index", columns=list(self.methods))
 
 
 class Analysis2017:
     def __init__(self, results: Results) -> None:
-        self.results, self.sound = results, results.record["protocol"] == SOUND
+        self.results = results
+        self.sound = results.record["protocol"] == SOUND
         self.rows = rows = results.results
         self.origins: dict[str, str] = dict(zip(rows["dataset"], rows.get("origin", ()), strict=True))
-        self.learners = tuple(
-            name for name in dict.fromkeys([*LEARNERS, *rows["learner"]]) if name in set(rows["learner"])
-        )
+        self.learners = in_papers_order(rows["learner"].unique(), LEARNERS)
         self.imputers = tuple(name for name in IMPUTERS if name in set(rows["method"]))
         self.rates = tuple(rate for rate in RATES if rate in set(rows["scenario"]))
-        self._scores = Scores(rows, ["learner", "scenario", "method"], "accuracy")
+        self._scores = Scores(rows)
 
     def title(self, name: str) -> str:
         """No table is ever named without saying what it is."""

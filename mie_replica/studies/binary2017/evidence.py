@@ -1,12 +1,13 @@
 """The observations that the paper's claims are made of. Each raises UndefinedError where the run cannot tell."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from mie_replica.stats.claims import Asserts, Basis, Observation
+from mie_replica.report.wording import signed
+from mie_replica.stats.claims import Asserts, Basis, Observation, shortfalls
 from mie_replica.stats.ranks import UndefinedError
 from mie_replica.stats.samples import counted
 from mie_replica.studies.binary2017.analysis import FEWEST_RUNS, Analysis2017, Gains
@@ -36,26 +37,20 @@ class Evidence2017:
     def __init__(self, analysis: Analysis2017) -> None:
         self.analysis = analysis
 
-    def _basis(self, gains: Gains, rates: Rates, only: Iterable[str] | None = None) -> Basis:
-        runs = {name: len(gains.accuracy[name]) for name in (gains.accuracy if only is None else only)}
-        sizes = {"tables": (len(runs), TABLES), "runs": (min(runs.values()), RUNS)}
-        sizes["rates"] = len(gains.rates), len(rates)
-        shortfalls = tuple(f"{ours} of {theirs} {noun}" for noun, (ours, theirs) in sizes.items() if ours < theirs)
-        return Basis(tuple(map(self.analysis.title, runs)), shortfalls)
+    def _basis(self, gains: Gains, rates: Rates) -> Basis:
+        tables, runs = tuple(map(self.analysis.title, gains.accuracy)), min(map(len, gains.accuracy.values()))
+        less = shortfalls(tables=(len(tables), TABLES), runs=(runs, RUNS), rates=(len(gains.rates), len(rates)))
+        return Basis(tables, less)
 
-    def _at_each_rate(self, learner: str, imputers: Names, rates: Rates) -> tuple[dict[int, Gains], Gains]:
-        whole = self.analysis.gains([learner], imputers, rates)
-        return {
-            rate: Gains({name: runs[:, [at]] for name, runs in whole.accuracy.items()}, (rate,), whole.methods)
-            for at, rate in enumerate(whole.rates)
-        }, whole
+    def _points(self, learner: str, imputers: Names, rates: Rates) -> tuple[dict[int, pd.DataFrame], Basis]:
+        gains = self.analysis.gains([learner], imputers, rates)
+        return {rate: own.points() for rate, own in gains.by_rate().items()}, self._basis(gains, rates)
 
     def _signs(self, learner: str, imputers: Names, rates: Rates) -> tuple[dict[int, pd.DataFrame], Basis]:
-        by_rate, whole = self._at_each_rate(learner, imputers, rates)
-        signs = {rate: gains.signs() for rate, gains in by_rate.items()}
-        if (tested := signs[whole.rates[0]]).empty:
+        tested = self.analysis.gains([learner], imputers, rates).testable()
+        if not tested.accuracy:
             raise UndefinedError(f"a t-test needs {FEWEST_RUNS} runs")
-        return signs, self._basis(whole, rates, tested.index)
+        return {rate: own.signs() for rate, own in tested.by_rate().items()}, self._basis(tested, rates)
 
     def effect(self, learners: Names, imputer: str, rates: Rates = RATES, *, helps: bool = True) -> Observation:
         """Whether the error falls over these rates together or, without `helps`, rises."""
@@ -73,7 +68,7 @@ class Evidence2017:
     def lead_at_every_rate(self, learner: str, imputer: str) -> Observation:
         gains = self.analysis.gains([learner], IMPUTERS)
         rows = [row for _, row in gains.reduction_by_rate().iterrows()]
-        best = (f"at {row.name}%: {_percents(row[~(row < row.max())])}" for row in rows)
+        best = (f"at {row.name}%: {_percents(row.nlargest(1, keep='all'))}" for row in rows)
         holds = all(_leaders(row, [imputer]) for row in rows)
         return Observation(holds, f"Largest error reduction {'; '.join(best)}", self._basis(gains, RATES))
 
@@ -83,8 +78,8 @@ class Evidence2017:
             raise UndefinedError("a trend needs 3 rates")
         by_rate = gains.reduction_by_rate()[imputer]
         evidence = f"Error reduction {_percents(by_rate, 'at {}%:')}"
-        slope = round(10 * np.polyfit(gains.rates, by_rate.to_numpy(), 1)[0], 9) + 0.0
-        evidence += f"; the least-squares line moves {slope:+.2f} for 10% more gaps".replace(" -", " −")
+        slope = round(10 * np.polyfit(gains.rates, by_rate.to_numpy(), 1)[0], 9)
+        evidence += f"; the least-squares line moves {signed(slope, 2)} for 10% more gaps"
         return Observation(bool(slope > 0 if rises else slope < 0), evidence, self._basis(gains, RATES))
 
     def least_hurt_by_gaps(self, learner: str) -> Observation:
@@ -94,11 +89,11 @@ class Evidence2017:
         return Observation(_leaders(-room.abs(), [learner]), evidence, self._basis(found[learner], RATES))
 
     def improves_most_tables(self, learner: str, imputer: str, rates: Rates) -> Observation:
-        by_rate, whole = self._at_each_rate(learner, [imputer], rates)
-        improved = {rate: gains.points()[imputer] > 0 for rate, gains in by_rate.items()}
+        points, basis = self._points(learner, [imputer], rates)
+        improved = {rate: own[imputer] > 0 for rate, own in points.items()}
         counts = (f"at {rate}%: {own.sum()} of {len(own)} ({own.mean():.1%})" for rate, own in improved.items())
         holds = all(own.mean() > 0.5 for own in improved.values())
-        return Observation(holds, f"Tables improved {', '.join(counts)}", self._basis(whole, rates))
+        return Observation(holds, f"Tables improved {', '.join(counts)}", basis)
 
     def significance(self, learner: str, imputer: str, rates: Rates, *, found: bool = True) -> Observation:
         """Whether most tables gain significantly at each rate or, without `found`, whether they do at none."""
@@ -113,9 +108,9 @@ class Evidence2017:
         return Observation(not any(most), evidence, basis, Asserts.NO_DIFFERENCE)
 
     def every_table_improved(self, learner: str, rates: Rates, *, expected: bool = True) -> Observation:
-        by_rate, whole = self._at_each_rate(learner, IMPUTERS, rates)
-        holds, counts = _each_by_some({rate: gains.points() for rate, gains in by_rate.items()})
-        return Observation(holds == expected, f"Tables that some imputer improves {counts}", self._basis(whole, rates))
+        points, basis = self._points(learner, IMPUTERS, rates)
+        holds, counts = _each_by_some(points)
+        return Observation(holds == expected, f"Tables that some imputer improves {counts}", basis)
 
     def every_table_helped_significantly(self, learner: str, rates: Rates) -> Observation:
         signs, basis = self._signs(learner, IMPUTERS, rates)

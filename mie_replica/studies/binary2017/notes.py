@@ -55,7 +55,8 @@ def unmoved(analysis: Analysis2017) -> list[str]:
     scores = analysis.rows.groupby(["dataset", "learner"], sort=False)["accuracy"].agg(["nunique", "count"])
     same = scores[(scores["nunique"] == 1) & (scores["count"] >= len(METHODS))].index
     listed = "; ".join(f"{learner} on {analysis.title(name)}" for name, learner in same)
-    return [f"One score under every method, as where a model always names the commoner class: {listed}."] * bool(listed)
+    note = f"One score under every method, as where a model always names the commoner class: {listed}."
+    return [note] if listed else []
 
 
 def kinds(analysis: Analysis2017, shown: Collection[str]) -> str:
@@ -63,10 +64,3 @@ def kinds(analysis: Analysis2017, shown: Collection[str]) -> str:
     origins = Counter(analysis.origins[name] for name in shown)
     said = {PAPERS_OWN: "SPECT", STAND_IN: counted(origins[STAND_IN], STAND_IN)}
     return " and ".join(said.get(origin, f"{count} {origin}") for origin, count in origins.items())
-
-
-def rests_on(analysis: Analysis2017, shown: Collection[str]) -> str:
-    absent = ", ".join(analysis.title(name) for name in analysis.origins if name not in shown)
-    return f"Tables: {kinds(analysis, shown) or 'none throughout'}." + f" Left out as incomplete: {absent}." * bool(
-        absent
-    )

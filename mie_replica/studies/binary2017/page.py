@@ -1,8 +1,7 @@
 """The page of the 2017 study."""
 
-from itertools import product
-
 from mie_replica.report import provenance
+from mie_replica.report.accuracies import scenario_rows
 from mie_replica.report.model import Part, Report, ReportTable, Section, cells
 from mie_replica.report.wording import extent
 from mie_replica.results.sheets import Results
@@ -39,15 +38,8 @@ def _datasets(analysis: Analysis2017) -> ReportTable:
 
 def _accuracies(analysis: Analysis2017, name: str) -> ReportTable:
     own = analysis.rows[analysis.rows["dataset"] == name]
-    groups = own.groupby(["learner", "scenario", "method"])["accuracy"]
-    means = groups.mean().map("{:.2f}".format).replace("nan", "failed").to_dict()
-    runs = groups.count().groupby(["learner", "scenario"]).agg(extent).to_dict()
     methods = [method for method in (COMPLETE, *METHODS) if method in set(own["method"])]
-    rows = [
-        cells(learner, f"{rate}%", runs[learner, rate], *(means.get((learner, rate, each), "") for each in methods))
-        for learner, rate in product(analysis.learners, (0, *analysis.rates))
-        if (learner, rate) in runs
-    ]
+    rows = scenario_rows(own, analysis.learners, methods, unit="%", bold_best=False)
     title, note = f"{analysis.title(name)}: mean accuracy", notes.short_protocol_note(analysis)
     return ReportTable(title, ["Learner", "Missing", "Runs", *methods], rows, notes=[note], folded=True)
 

@@ -1,5 +1,6 @@
 """The paper's Figures 3 to 5, from our results."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -11,7 +12,7 @@ from mie_replica.report.model import Figure, Part
 from mie_replica.stats.ranks import UndefinedError
 from mie_replica.studies.binary2017.analysis import Analysis2017, Gains
 from mie_replica.studies.binary2017.grid import COMPLETE
-from mie_replica.studies.binary2017.notes import kinds, rests_on, short_protocol_note
+from mie_replica.studies.binary2017.notes import kinds, short_protocol_note
 
 _LINES = {"MF": ("o-", GREEN), "HD": ("s:", ORANGE), "MILR": ("^--", BLUE), "MIEM": ("D-.", RED), COMPLETE: ("x-", INK)}
 _FILLS = {"MF": Fill(GREEN), "HD": Fill("white"), "MILR": Fill("#b5dcf5", "/////"), "MIEM": Fill("#f5b48a", ".....")}
@@ -66,7 +67,7 @@ def _figure(
     except UndefinedError as reason:
         return f"{title}: not drawn, as {reason}."
     columns = min(len(found), 2)
-    drawing, grid = figures.panels(-(-len(found) // columns), columns, height=2.7)
+    drawing, grid = figures.panels(math.ceil(len(found) / columns), columns, height=2.7)
     for axes, (name, gains) in zip(grid.flat, found.items(), strict=False):
         keys = draw(axes, gains)
         axes.axhline(0, color=INK, linewidth=0.6)
@@ -75,7 +76,10 @@ def _figure(
         spare.remove()
     drawing.legend(handles=keys, loc="upper center", ncols=len(methods), handlelength=3)
     common = [name for name in analysis.origins if all(name in gains.accuracy for gains in found.values())]
-    return Figure(number, title, f"{caption} {short_protocol_note(analysis)} {rests_on(analysis, common)}", drawing)
+    caption += f" {short_protocol_note(analysis)} Tables: {kinds(analysis, common) or 'none throughout'}."
+    if absent := [analysis.title(name) for name in analysis.origins if name not in common]:
+        caption += f" Left out as incomplete: {', '.join(absent)}."
+    return Figure(number, title, caption, drawing)
 
 
 def paper_figures(analysis: Analysis2017) -> list[Part]:
@@ -84,6 +88,7 @@ def paper_figures(analysis: Analysis2017) -> list[Part]:
     together, apart = [analysis.learners], [[learner] for learner in analysis.learners]
     with_complete = (*imputers, COMPLETE) if COMPLETE in set(analysis.rows["method"]) else imputers
     scales = "Each panel has its own scale."
+    by_learner = f"{_REDUCTION} {scales}"
     differences = (
         "One point is one run on one table, less MD on the same folds, so a table with more runs has more points. "
         f"A notch is the usual 95% interval of the median; with few points it folds past its box. {scales}"
@@ -91,8 +96,6 @@ def paper_figures(analysis: Analysis2017) -> list[Part]:
     with figures.style():
         return [
             _figure(analysis, "3", "Error reduction over the learners", _REDUCTION, together, imputers, _lines),
-            _figure(
-                analysis, "4", "Error reduction by learner", f"{_REDUCTION} {scales}", apart, with_complete, _lines
-            ),
+            _figure(analysis, "4", "Error reduction by learner", by_learner, apart, with_complete, _lines),
             _figure(analysis, "5", "Paired differences from MD", differences, apart, imputers, _notched_boxes),
         ]

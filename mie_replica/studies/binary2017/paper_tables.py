@@ -1,14 +1,13 @@
 """The paper's Tables 3 to 6, from our results. We know their titles, not their layout."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
-
-import pandas as pd
+from typing import NamedTuple
 
 from mie_replica.report.model import Cell, Part, ReportTable, cells
 from mie_replica.stats.ranks import ALPHA, UndefinedError
-from mie_replica.studies.binary2017.analysis import FEWEST_RUNS, Analysis2017, Gains
+from mie_replica.studies.binary2017.analysis import FEWEST_RUNS, Analysis2017
 from mie_replica.studies.binary2017.grid import BASELINE
 from mie_replica.studies.binary2017.notes import kinds, short_protocol_note
 
@@ -19,109 +18,120 @@ _FEW_RUNS = f"fewer than {FEWEST_RUNS} runs"
 _ABSENT = "no result"
 
 
-class PaperTables:
-    """Each cell rests on every table and run that has both its imputer's result and the baseline's."""
+class TableGain(NamedTuple):
+    points: float
+    sign: int | None
+    """That of a significant difference, or else 0. None where the table has too few runs for the test."""
 
-    def __init__(self, analysis: Analysis2017) -> None:
-        self.analysis = analysis
-        self.rates = [f"{rate}%" for rate in analysis.rates]
-        self.points, self.signs = cache(self._by_table(Gains.points)), cache(self._by_table(Gains.signs))
 
-    def _by_table(self, measure: Callable[[Gains], pd.DataFrame]) -> Callable[..., "pd.Series[float]"]:
-        def find(learner: str, imputer: str, *rates: int) -> "pd.Series[float]":
-            try:
-                return measure(self.analysis.gains([learner], [imputer], rates))[imputer]
-            except UndefinedError:
-                return pd.Series(dtype=float)
+# By table, learner and imputer.
+TableGains = dict[tuple[str, str, str], TableGain]
 
-        return find
 
-    def _table(self, number: int, title: str, columns: Sequence[str], rows: list[list[Cell]], note: str) -> ReportTable:
-        notes = [note, short_protocol_note(self.analysis)]
-        words = range(len(columns)) if number > 4 else range(2)
-        return ReportTable(f"Table {number}. {title}", columns, rows, str(number), notes, words=words)
+def _table_gains(analysis: Analysis2017, rates: Sequence[int]) -> TableGains:
+    """Each rests on every run that has both its imputer's result and the baseline's."""
+    found = {}
+    for learner, imputer in product(analysis.learners, analysis.imputers):
+        try:
+            gains = analysis.gains([learner], [imputer], rates)
+        except UndefinedError:
+            continue
+        signs = gains.signs()[imputer]
+        for name, points in gains.points()[imputer].items():
+            found[str(name), learner, imputer] = TableGain(points, signs.get(name))
+    return found
 
-    def improved(self) -> ReportTable:
-        def share(points: "pd.Series[float]") -> Cell:
-            count = f"{sum(points > 0)} of {len(points)}"
-            return Cell(f"{100 * (points > 0).mean():.1f}", below=[count]) if len(points) else Cell(_ABSENT)
 
-        analysis = self.analysis
-        rows = [
-            [*cells(learner, imputer), *(share(self.points(learner, imputer, rate)) for rate in analysis.rates)]
-            for learner, imputer in product(analysis.learners, analysis.imputers)
-        ]
-        note = (
-            f"A table is improved where its mean accuracy is above {BASELINE}'s. A cell counts those of the tables "
-            f"that have its result: {kinds(analysis, analysis.origins)}."
-        )
-        return self._table(3, "Percent of the tables improved", ["Learner", "Imputer", *self.rates], rows, note)
+def _improved(analysis: Analysis2017, by_rate: dict[str, TableGains]) -> ReportTable:
+    def share(gains: TableGains, learner: str, imputer: str) -> Cell:
+        keys = [(name, learner, imputer) for name in analysis.origins]
+        improved = [gains[key].points > 0 for key in keys if key in gains]
+        if not improved:
+            return Cell(_ABSENT)
+        return Cell(f"{100 * (sum(improved) / len(improved)):.1f}", below=[f"{sum(improved)} of {len(improved)}"])
 
-    def over_all_rates(self) -> ReportTable:
-        def gain(name: str, learner: str, imputer: str) -> Cell:
-            key = learner, imputer, *analysis.rates
-            if (points := self.points(*key).get(name)) is None:
-                return Cell(_ABSENT)
-            sign = self.signs(*key).get(name)
-            return Cell(f"{points:+.2f}" + "*" * bool(sign), bool(sign), below=["not tested"] * (sign is None))
+    rows = [
+        [*cells(learner, imputer), *(share(gains, learner, imputer) for gains in by_rate.values())]
+        for learner, imputer in product(analysis.learners, analysis.imputers)
+    ]
+    note = (
+        f"A table is improved where its mean accuracy is above {BASELINE}'s. A cell counts those of the tables "
+        f"that have its result: {kinds(analysis, analysis.origins)}."
+    )
+    columns = ["Learner", "Imputer", *by_rate]
+    return ReportTable("Table 3. Percent of the tables improved", columns, rows, "3", [note], words=(0, 1))
 
-        analysis = self.analysis
-        rows = [
-            [*cells(analysis.title(name), learner), *(gain(name, learner, each) for each in analysis.imputers)]
-            for name, learner in product(analysis.origins, analysis.learners)
-        ]
-        note = (
-            f"Points of accuracy gained, averaged over the rates; * is significant. {_TEST} "
-            f"A table with {_FEW_RUNS} is not tested."
-        )
-        columns = ["Table", "Learner", *analysis.imputers]
-        return self._table(4, "Significant differences over all rates", columns, rows, note)
 
-    def by_rate(self) -> ReportTable:
-        def verdict(name: str, learner: str, rate: int) -> str:
-            signs = {imputer: self.signs(learner, imputer, rate).get(name) for imputer in analysis.imputers}
-            if all(sign is None for sign in signs.values()):
-                return "not tested"
-            words = {1: "better", -1: "worse", None: "not tested"}
-            groups = {word: [each for each in signs if signs[each] == sign] for sign, word in words.items()}
-            return "; ".join(f"{word}: {', '.join(names)}" for word, names in groups.items() if names) or "none"
+def _over_all_rates(analysis: Analysis2017) -> ReportTable:
+    def cell(gain: TableGain | None) -> Cell:
+        if gain is None:
+            return Cell(_ABSENT)
+        if gain.sign:
+            return Cell(f"{gain.points:+.2f}*", bold=True)
+        return Cell(f"{gain.points:+.2f}", below=["not tested"] if gain.sign is None else [])
 
-        analysis = self.analysis
-        runs = analysis.rows.groupby("dataset")["repeat"].nunique()
-        tested = [name for name in analysis.origins if runs[name] >= FEWEST_RUNS]
-        rows = [
-            cells(analysis.title(name), learner, *(verdict(name, learner, rate) for rate in analysis.rates))
-            for name, learner in product(tested, analysis.learners)
-        ]
-        rows += [
-            cells(analysis.title(name), "all", *[_FEW_RUNS] * len(self.rates))
-            for name in analysis.origins
-            if name not in tested
-        ]
-        return self._table(5, "Significant differences at each rate", ["Table", "Learner", *self.rates], rows, _TEST)
+    gains = _table_gains(analysis, analysis.rates)
+    rows = [
+        cells(analysis.title(name), learner) + [cell(gains.get((name, learner, each))) for each in analysis.imputers]
+        for name, learner in product(analysis.origins, analysis.learners)
+    ]
+    note = (
+        f"Points of accuracy gained, averaged over the rates; * is significant. {_TEST} "
+        f"A table with {_FEW_RUNS} is not tested."
+    )
+    columns = ["Table", "Learner", *analysis.imputers]
+    return ReportTable("Table 4. Significant differences over all rates", columns, rows, "4", [note], words=(0, 1))
 
-    def unimproved(self) -> ReportTable:
-        def learners(name: str, rate: int) -> str:
-            found = []
-            for learner in analysis.learners:
-                points = [self.points(learner, imputer, rate).get(name) for imputer in analysis.imputers]
-                if not any(each is not None and each > 0 for each in points):
-                    found.append(learner + "?" * (None in points))
-            return ", ".join(found) or "none"
 
-        analysis = self.analysis
-        rows = [
-            cells(analysis.title(name), *(learners(name, rate) for rate in analysis.rates)) for name in analysis.origins
-        ]
-        note = (
-            f"The learners whose mean accuracy none of {', '.join(analysis.imputers)} raises above {BASELINE}'s. "
-            "A question mark means that a result is missing."
-        )
-        return self._table(6, "Where no imputer improves a table", ["Table", *self.rates], rows, note)
+def _at_each_rate(analysis: Analysis2017, by_rate: dict[str, TableGains]) -> ReportTable:
+    def differences(gains: TableGains, name: str, learner: str) -> str:
+        signs = {each: gains[name, learner, each].sign for each in analysis.imputers if (name, learner, each) in gains}
+        if all(sign is None for sign in signs.values()):
+            return "not tested"
+        words = {1: "better", -1: "worse", None: "not tested"}
+        groups = {word: [each for each in analysis.imputers if signs.get(each) == sign] for sign, word in words.items()}
+        return "; ".join(f"{word}: {', '.join(names)}" for word, names in groups.items() if names) or "none"
+
+    runs = analysis.rows.groupby("dataset")["repeat"].nunique()
+    tested = [name for name in analysis.origins if runs[name] >= FEWEST_RUNS]
+    rows = [
+        cells(analysis.title(name), learner, *(differences(gains, name, learner) for gains in by_rate.values()))
+        for name, learner in product(tested, analysis.learners)
+    ]
+    untested = [name for name in analysis.origins if name not in tested]
+    rows += [cells(analysis.title(name), "all", *(_FEW_RUNS for _ in by_rate)) for name in untested]
+    title, columns = "Table 5. Significant differences at each rate", ["Table", "Learner", *by_rate]
+    return ReportTable(title, columns, rows, "5", [_TEST], words=range(len(columns)))
+
+
+def _unimproved(analysis: Analysis2017, by_rate: dict[str, TableGains]) -> ReportTable:
+    def learners(gains: TableGains, name: str) -> str:
+        found = []
+        for learner in analysis.learners:
+            own = [gains.get((name, learner, imputer)) for imputer in analysis.imputers]
+            if not any(gain and gain.points > 0 for gain in own):
+                found.append(f"{learner}?" if None in own else learner)
+        return ", ".join(found) or "none"
+
+    rows = [
+        cells(analysis.title(name), *(learners(gains, name) for gains in by_rate.values())) for name in analysis.origins
+    ]
+    note = (
+        f"The learners whose mean accuracy none of {', '.join(analysis.imputers)} raises above {BASELINE}'s. "
+        "A question mark means that a result is missing."
+    )
+    title, columns = "Table 6. Where no imputer improves a table", ["Table", *by_rate]
+    return ReportTable(title, columns, rows, "6", [note], words=range(len(columns)))
 
 
 def paper_tables(analysis: Analysis2017) -> list[Part]:
     if not analysis.imputers or BASELINE not in set(analysis.rows["method"]):
         return [f"Tables 3 to 6 need an imputer and the baseline {BASELINE}."]
-    tables = PaperTables(analysis)
-    return [tables.improved(), tables.over_all_rates(), tables.by_rate(), tables.unimproved()]
+    by_rate = {f"{rate}%": _table_gains(analysis, [rate]) for rate in analysis.rates}
+    tables = [
+        _improved(analysis, by_rate),
+        _over_all_rates(analysis),
+        _at_each_rate(analysis, by_rate),
+        _unimproved(analysis, by_rate),
+    ]
+    return [replace(table, notes=[*table.notes, short_protocol_note(analysis)]) for table in tables]

@@ -6,7 +6,7 @@ import pandas as pd
 
 from mie_replica.stats.claims import Asserts, Claim, Observation, check
 from mie_replica.studies.mie2020.analysis import KINDS, Analysis2020
-from mie_replica.studies.mie2020.evidence import Evidence2020, every, in_order, listed, most, none, some, some_only
+from mie_replica.studies.mie2020.evidence import Evidence2020, HowOften, in_order, with_names
 from mie_replica.studies.mie2020.grid import LEARNERS, METHODS, RECORD_RATES, SCENARIOS, STACKED
 
 SINGLE_MODELS = LEARNERS[:-1]
@@ -22,7 +22,7 @@ def _stacks_lead(seen: Evidence2020, subject: str) -> Observation:
     points, basis = seen.select(seen.analysis.points[learner], METHODS, kind)
     means = points.mean().sort_values(ascending=False)
     holds = means[list(STACKED)].min() > means.drop(list(STACKED)).max()
-    return Observation(holds, f"Mean accuracy: {listed(means)}", basis)
+    return Observation(holds, f"Mean accuracy: {with_names(means)}", basis)
 
 
 def _method_matters_least(seen: Evidence2020, learner: str) -> Observation:
@@ -31,39 +31,37 @@ def _method_matters_least(seen: Evidence2020, learner: str) -> Observation:
     _, basis = seen.select(selected[learner][0].loc[shared.index], METHODS)
     means = shared.mean().groupby(level=0)
     ranges = (means.max() - means.min()).sort_values()
-    return Observation(in_order(ranges, {learner: 1}), f"Best less worst mean accuracy: {listed(ranges)}", basis)
+    return Observation(in_order(ranges, {learner: 1}), f"Best less worst mean accuracy: {with_names(ranges)}", basis)
 
 
 def _closest_is_not_best(seen: Evidence2020, learner: str) -> Observation:
-    both = pd.concat([seen.analysis.dissimilarities.add_suffix(" gap"), seen.analysis.points[learner]], axis=1)
-    _, basis = seen.select(both.dropna(), list(UNSTACKED.values()))
-    seen.select(seen.analysis.dissimilarities, list(UNSTACKED))
+    both = pd.concat([seen.analysis.dissimilarities.add_suffix(" gap"), seen.analysis.points[learner]], axis=1).dropna()
+    _, basis = seen.select(both, list(UNSTACKED.values()))
+    seen.select(seen.analysis.dissimilarities, list(UNSTACKED))  # Only to raise where an imputer is absent.
     pairs = {}
-    for kind in KINDS:
-        if len(rows := seen.analysis.of_kind(both.dropna(), kind)):
-            means = rows.mean()
-            closest = min(UNSTACKED, key=lambda name: means[f"{name} gap"])
-            pairs[kind] = closest, max([closest, *UNSTACKED], key=lambda name: means[UNSTACKED[name]])
+    for kind, rows in seen.analysis.by_kind(both).items():
+        means = rows.mean()
+        closest = min(UNSTACKED, key=lambda name: means[f"{name} gap"])
+        # The closest imputer comes first, so that it wins a tie.
+        pairs[kind] = closest, max([closest, *UNSTACKED], key=lambda name: means[UNSTACKED[name]])
     evidence = "; ".join(f"{kind}: {near} is closest, {best} most accurate" for kind, (near, best) in pairs.items())
     return Observation(any(near != best for near, best in pairs.values()), f"Unstacked, {evidence}", basis)
 
 
 def _matches_complete(seen: Evidence2020, learner: str) -> Observation:
-    points, basis = seen.select(seen.analysis.points[learner], METHODS, scenarios=MOST_RECORDS)
-    gains = seen.over_complete(learner, points).sort_values(ascending=False)
-    return Observation(gains.max() >= 0, f"Points above the complete data: {listed(gains, '+.2f')}", basis)
+    gain, evidence, basis = seen.over_complete(learner, METHODS, scenarios=MOST_RECORDS)
+    return Observation(gain >= 0, evidence, basis)
 
 
 def _control_harms(seen: Evidence2020, learner: str) -> Observation:
-    points, basis = seen.select(seen.analysis.points[learner], ["SI"], "mixed")
-    gains = seen.over_complete(learner, points)
-    return Observation(gains["SI"] < 0, f"Points above the complete data: {listed(gains, '+.2f')}", basis)
+    gain, evidence, basis = seen.over_complete(learner, ["SI"], kind="mixed")
+    return Observation(gain < 0, evidence, basis)
 
 
 def check_claims(analysis: Analysis2020) -> list[Claim]:
     seen = Evidence2020(analysis)
     whole, rf_wins = ["Complete data"], {("RF", "PART"), ("RF", "NB")}
-    always = {"J48": every, "NB": every, "PART": every, "SMO": most}
+    always: dict[str, HowOften] = {"J48": "always", "NB": "always", "PART": "always", "SMO": "mostly"}
     never = {"NB": ["MD", "RFI", "MICE_Hom", "EMB_Hom"], "J48": ["MD"]}
     sometimes = {"J48": ["RFI", "MICE_Hom"], "PART": ["MD", "RFI", "MICE_Hom"]}
     by_kind = [f"{learner}, {kind}" for learner in SINGLE_MODELS for kind in KINDS]
@@ -91,17 +89,17 @@ def check_claims(analysis: Analysis2020) -> list[Claim]:
         check("5.1", "Methods differ: always for J48, NB, PART; mostly for SMO", always,
               lambda learner: seen.methods_differ(learner, always[learner])),
         check("5.1", "For RF, methods differ in some scenarios only", ["RF"],
-              partial(seen.methods_differ, quantifier=some_only)),
+              partial(seen.methods_differ, expected="only sometimes")),
         check("5.1", "MICE_SE and EMB_SE beat SI: always; for SMO, mostly", always,
               lambda learner: seen.beat_control(learner, STACKED, always[learner])),
         check("5.1", "EMB_Hom always beats SI for J48 and PART", ["J48", "PART"],
-              partial(seen.beat_control, methods=["EMB_Hom"], quantifier=every)),
+              partial(seen.beat_control, methods=["EMB_Hom"], expected="always")),
         check("5.1", "RFI, MICE_Hom (J48, PART) and MD (PART) sometimes beat SI", sometimes,
-              lambda learner: seen.beat_control(learner, sometimes[learner], some)),
+              lambda learner: seen.beat_control(learner, sometimes[learner], "sometimes")),
         check("5.1", "No unstacked method beats SI for NB, nor MD for J48", never,
-              lambda learner: seen.beat_control(learner, never[learner], none)),
+              lambda learner: seen.beat_control(learner, never[learner], "never")),
         check("5.1", "For SMO, EMB_Hom can beat SI when few features have gaps", ["SMO"],
-              partial(seen.beat_control, methods=["EMB_Hom"], quantifier=some, scenarios=FEW_FEATURES)),
+              partial(seen.beat_control, methods=["EMB_Hom"], expected="sometimes", scenarios=FEW_FEATURES)),
         check("5.1", "For RF, EMB_Hom beats SI more often than the others do", ["RF"],
               partial(seen.most_stars, method="EMB_Hom")),
         check("5.2", "On numerical tables RFI is closest to the truth", ["numerical"],

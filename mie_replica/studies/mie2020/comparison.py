@@ -1,124 +1,93 @@
 """Each published number beside ours, with its verdict."""
 
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
-from mie_replica.stats.verdicts import Estimate, Judgement, Verdict, judge, matches
+from mie_replica.stats.verdicts import judge, matches
 from mie_replica.studies.mie2020.analysis import Analysis2020
 from mie_replica.studies.mie2020.estimates import Number, our_numbers
-from mie_replica.studies.mie2020.published import (
-    ACCURACY_TABLES,
-    AVERAGE,
-    COMPLETE_TABLE,
-    Key,
-    Printed,
-    explanation,
-    published,
-)
+from mie_replica.studies.mie2020.grid import LEARNERS
+from mie_replica.studies.mie2020.published import ACCURACY_TABLES, AVERAGE, COMPLETE_TABLE, Key, explanation, published
 
-SOUND = "the sound protocol is other work than the paper's"
+_SOUND = "the sound protocol is other work than the paper's"
 
 
-@dataclass(frozen=True)
 class Compared:
-    """`printed` is None for a table that the paper does not have."""
+    """For a table that the paper does not have, `printed` and all that follows from it is None."""
 
-    printed: Printed | None
-    ours: Number
-    judgement: Judgement | None
-    notes: tuple[str, ...]
-
-    @property
-    def verdict(self) -> Verdict | None:
-        return self.judgement.verdict if self.judgement else None
-
-    @property
-    def attempted(self) -> bool:
-        return self.ours.estimate != Estimate()
-
-    @property
-    def difference(self) -> float | None:
-        value = self.ours.estimate.value
-        return None if value is None or self.printed is None else value - float(self.printed.value)
-
-    @property
-    def stars_agree(self) -> bool | None:
-        stars = self.ours.stars
-        return stars.star == self.printed.starred if self.printed and stars and stars.comparable else None
-
-    @property
-    def sds_agree(self) -> bool | None:
-        if self.printed and self.printed.sd and self.ours.sd is not None and not self.ours.estimate.obstacles:
-            return matches(self.printed.sd, self.ours.sd)
-        return None
+    def __init__(self, key: Key, ours: Number) -> None:
+        self.key, self.ours, self.printed = key, ours, published().get(key)
+        self.notes = [note for note in (*ours.obstacles, *ours.sample.omissions(), ours.note, explanation(key)) if note]
+        self.judgement = judge(self.printed.value, ours) if self.printed else None
+        self.verdict = self.judgement.verdict if self.judgement else None
+        self.interval = self.judgement.interval if self.judgement else None
+        self.difference: float | None = None
+        self.stars_agree: bool | None = None
+        self.sds_agree: bool | None = None
+        if self.printed and ours.value is not None:
+            self.difference = ours.value - float(self.printed.value)
+            if ours.stars and ours.stars_comparable:
+                self.stars_agree = ours.stars.star == self.printed.starred
+            if self.printed.sd and ours.sd is not None and not ours.obstacles:
+                self.sds_agree = matches(self.printed.sd, ours.sd)
 
 
-def _other_work(analysis: Analysis2020, key: Key) -> list[str]:
-    """Why the number does not come from the paper's experiment."""
-
-    def rests_on(dataset: str, scenario: int, method: str) -> bool:
-        if key.table == COMPLETE_TABLE:
-            return scenario == 0 and dataset == key.dataset
-        in_scenario = scenario > 0 and key.scenario in (str(scenario), AVERAGE)
-        # A rank or a p-value rests on every method.
-        return in_scenario and (method == key.method or key.table not in ACCURACY_TABLES.values())
-
-    labels = (label for *cell, label in analysis.changed.get(key.learner, ()) if rests_on(*cell))
-    return [*([SOUND] if analysis.sound else []), *(f"changed settings: {label}" for label in dict.fromkeys(labels))]
-
-
-def _with_obstacles(analysis: Analysis2020, key: Key, number: Number) -> Number:
-    estimate = replace(number.estimate, obstacles=(*_other_work(analysis, key), *number.estimate.obstacles))
-    if number.stars and (analysis.sound or key.learner in analysis.changed):
-        number = replace(number, stars=replace(number.stars, comparable=False))
-    return replace(number, estimate=estimate)
+def _rests_on(key: Key, score: Any) -> bool:
+    """Whether a cell depends on this row of its learner's results."""
+    if key.table == COMPLETE_TABLE:
+        return bool(score.scenario == 0 and score.dataset == key.dataset)
+    in_scenario = score.scenario > 0 and key.scenario in (str(score.scenario), AVERAGE)
+    # A rank or a p-value rests on every method.
+    return bool(in_scenario and (score.method == key.method or key.table not in ACCURACY_TABLES.values()))
 
 
 def compare(analysis: Analysis2020) -> dict[Key, Compared]:
-    numbers, compared = our_numbers(analysis), {}
-    for key in {**published(), **numbers}:
-        printed, ours = published().get(key), numbers.get(key, Number(Estimate()))
-        if ours.estimate.value is not None:
-            ours = _with_obstacles(analysis, key, ours)
-        notes = (*ours.estimate.obstacles, *ours.notes, explanation(key))
-        judgement = judge(printed.value, ours.estimate) if printed else None
-        compared[key] = Compared(printed, ours, judgement, tuple(filter(None, notes)))
-    return compared
-
-
-def _flag(value: bool | None) -> int | None:
-    return None if value is None else int(value)
+    """Every published cell, and then Table 2's for any other table that was run on its complete data."""
+    numbers, changed = our_numbers(analysis), defaultdict(list)
+    rows = analysis.rows[analysis.rows["settings"] != ""]
+    for score in rows.drop_duplicates(["dataset", "scenario", "method", "learner", "settings"]).itertuples():
+        changed[score.learner].append(score)
+    for key, ours in numbers.items():
+        if ours.value is not None and (analysis.sound or changed[key.learner]):
+            labels = dict.fromkeys(str(score.settings) for score in changed[key.learner] if _rests_on(key, score))
+            other_work = [_SOUND] if analysis.sound else []
+            other_work += [f"changed settings: {label}" for label in labels]
+            numbers[key] = replace(ours, obstacles=(*other_work, *ours.obstacles), stars_comparable=False)
+    tables = [key.dataset for key in numbers if key.table == COMPLETE_TABLE]
+    keys = [*published(), *(Key(COMPLETE_TABLE, table, learner=learner) for table in tables for learner in LEARNERS)]
+    return {key: Compared(key, numbers.get(key, Number())) for key in dict.fromkeys(keys)}
 
 
 def comparison_sheet(compared: dict[Key, Compared]) -> pd.DataFrame:
     """The rows of comparison.csv, in the order of published.csv."""
     rows = []
-    for key, cell in compared.items():
-        if cell.printed and cell.judgement:
-            low, high = cell.judgement.interval or (None, None)
-            stars = cell.ours.stars
-            rows.append(
-                key._asdict()
-                | {
-                    "published": cell.printed.value,
-                    "replicated": cell.ours.estimate.value,
-                    "verdict": cell.judgement.verdict.value,
-                    "note": "; ".join(cell.notes),
-                    "difference": cell.difference,
-                    "interval_low": low,
-                    "interval_high": high,
-                    "tables": cell.ours.tables or None,
-                    "repeats": cell.ours.repeats or None,
-                    "published_sd": cell.printed.sd,
-                    "replicated_sd": cell.ours.sd,
-                    "sds_agree": _flag(cell.sds_agree),
-                    "published_star": _flag(cell.printed.starred),
-                    "replicated_star": _flag(stars.star if stars else None),
-                    "stars_agree": _flag(cell.stars_agree),
-                    "star_p": stars and stars.p,
-                    "other_star": _flag(stars.other_star if stars else None),
-                    "other_star_p": stars and stars.other_p,
-                }
-            )
-    return pd.DataFrame(rows, dtype=object)
+    for key, printed in published().items():
+        cell = compared[key]
+        ours, stars = cell.ours, cell.ours.stars
+        low, high = cell.interval or (None, None)
+        columns = {
+            "published": printed.value,
+            "replicated": ours.value,
+            "verdict": str(cell.verdict),
+            "note": "; ".join(cell.notes),
+            "difference": cell.difference,
+            "interval_low": low,
+            "interval_high": high,
+            "tables": len(ours.sample.tables) or None,
+            "repeats": ours.sample.repeats or None,
+            "published_sd": printed.sd,
+            "replicated_sd": ours.sd,
+            "sds_agree": cell.sds_agree,
+            "published_star": printed.starred,
+            "replicated_star": stars and stars.star,
+            "stars_agree": cell.stars_agree,
+            "star_p": stars and stars.p,
+            "other_star": stars and stars.other_star,
+            "other_star_p": stars and stars.other_p,
+        }
+        rows.append(key._asdict() | columns)
+    flags = ["sds_agree", "published_star", "replicated_star", "stars_agree", "other_star"]
+    return pd.DataFrame(rows, dtype=object).astype(dict.fromkeys(flags, "Int64"))

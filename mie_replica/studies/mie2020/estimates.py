@@ -1,16 +1,18 @@
 """Our value for each cell of the paper's Tables 2 and 4 to 14, and what stands in the way of comparing it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 
-from mie_replica.stats.intervals import FEWEST_REPEATS, Interval, friedman_interval, mean_intervals, rank_intervals
+from mie_replica.stats.intervals import FEWEST_REPEATS, friedman_interval, mean_intervals, rank_intervals
 from mie_replica.stats.ranks import ALPHA, UndefinedError, friedman
 from mie_replica.stats.samples import Sample, counted
 from mie_replica.stats.verdicts import Estimate
-from mie_replica.studies.mie2020.analysis import CONTROL, Analysis2020, Block
-from mie_replica.studies.mie2020.grid import COMPLETE, LEARNERS, METHODS, REPEATS, SCENARIOS
+from mie_replica.studies.mie2020.analysis import CONTROL, Analysis2020, Block, Stars
+from mie_replica.studies.mie2020.datasets import DATASETS
+from mie_replica.studies.mie2020.grid import COMPLETE, METHODS, REPEATS, SCENARIOS
 from mie_replica.studies.mie2020.published import (
     ACCURACY_TABLES,
     AVERAGE,
@@ -18,48 +20,33 @@ from mie_replica.studies.mie2020.published import (
     FRIEDMAN_TABLE,
     RANK_TABLES,
     Key,
-    paper_tables,
 )
 
 _FEW_REPEATS = "too few repeats to judge"
 
 
 @dataclass(frozen=True)
-class Stars:
-    """The paper's test, then its alternative: Iman and Davenport's in Table 9, the textbook's in Tables 10 to 14."""
+class Number(Estimate):
+    """An estimate, with what it rests on and what the paper prints beside it."""
 
-    p: float
-    star: bool
-    other_p: float
-    other_star: bool
-    comparable: bool
-
-
-@dataclass(frozen=True)
-class Number:
-    estimate: Estimate
-    tables: int = 0
-    repeats: int = 0
+    sample: Sample = field(default_factory=lambda: Sample({}))
     sd: float | None = None
     stars: Stars | None = None
-    notes: tuple[str, ...] = ()
+    stars_comparable: bool = False
+    note: str = ""
 
     @property
     def lacks_only_repeats(self) -> bool:
-        return len(self.estimate.obstacles) == 1 and self.estimate.obstacles[0].startswith(_FEW_REPEATS)
+        return len(self.obstacles) == 1 and self.obstacles[0].startswith(_FEW_REPEATS)
 
 
 Numbers = Iterator[tuple[Key, Number]]
 
 
-def _number(estimate: Estimate, sample: Sample, stars: Stars | None = None, *notes: str) -> Number:
-    return Number(estimate, len(sample.tables), sample.repeats, stars=stars, notes=(*sample.omissions(), *notes))
-
-
 def _obstacles(sample: Sample, repeats: int) -> tuple[str, ...]:
     found = []
-    if set(sample.tables) != set(paper_tables()):
-        found.append(f"over {counted(len(sample.tables), 'table')}, not the paper's {len(paper_tables())}")
+    if set(sample.tables) != set(DATASETS):
+        found.append(f"over {counted(len(sample.tables), 'table')}, not the paper's {len(DATASETS)}")
     if sample.repeats < repeats:
         found.append(f"{_FEW_REPEATS} ({sample.repeats}; this needs {repeats})")
     return tuple(found)
@@ -67,7 +54,7 @@ def _obstacles(sample: Sample, repeats: int) -> tuple[str, ...]:
 
 def _rank_obstacles(block: Block) -> tuple[str, ...]:
     # Fewer repeats leave more noise in each mean, and that pulls mean ranks towards the middle.
-    fewer = (f"ranks {len(block.names)} of the {len(METHODS)} methods",) if block.names != METHODS else ()
+    fewer = (f"ranks {len(block.methods)} of the {len(METHODS)} methods",) if block.methods != METHODS else ()
     return _obstacles(block.sample, REPEATS) + fewer
 
 
@@ -75,82 +62,87 @@ def _complete(analysis: Analysis2020, learner: str) -> Numbers:
     rows = analysis.rows[(analysis.rows["method"] == COMPLETE) & (analysis.rows["learner"] == learner)]
     for table, own in rows.groupby("dataset"):
         key, values = Key(COMPLETE_TABLE, str(table), learner=learner), own["accuracy"].dropna().to_numpy()
-        failures = tuple(dict.fromkeys(f"failed: {status}" for status in own["status"][own["accuracy"].isna()]))
+        obstacles = tuple(f"failed: {status}" for status in own["status"][own["accuracy"].isna()].unique())
         if not len(values):
-            yield key, Number(Estimate(obstacles=failures))
+            yield key, Number(obstacles=obstacles)
             continue
-        interval, obstacles = None, failures
+        sample, interval = Sample({key.dataset: values[:, None]}), None
         if learner == "RF" and len(values) < REPEATS:
-            obstacles = (f"{len(values)} of the paper's {REPEATS} seeds", *failures)
+            obstacles = (f"{len(values)} of the paper's {REPEATS} seeds", *obstacles)
         elif learner == "RF":
-            [interval] = mean_intervals(Sample({key.dataset: values[:, None]}), REPEATS)
+            [interval] = mean_intervals(sample, REPEATS)
         sd = float(values.std(ddof=1)) if len(values) > 1 else None
-        yield key, Number(Estimate(float(values.mean()), interval, True, obstacles), 1, len(values), sd)
+        yield key, Number(float(values.mean()), interval, repeatable=True, obstacles=obstacles, sample=sample, sd=sd)
 
 
-def _ranks(analysis: Analysis2020, learner: str, label: str, blocks: dict[int, Block], *more: str) -> Numbers:
+def _ranks(analysis: Analysis2020, learner: str, label: str, blocks: dict[int, Block]) -> Numbers:
     """One row: a scenario's mean ranks, or their average over several scenarios."""
     smallest = min(blocks.values(), key=lambda block: (len(block.sample.tables), block.sample.repeats))
-    keys = [Key(RANK_TABLES[learner], "", label, learner, method) for method in smallest.names]
+    keys = [Key(RANK_TABLES[learner], "", label, learner, method) for method in smallest.methods]
     try:
         values = np.mean([block.ranks() for block in blocks.values()], axis=0)
     except UndefinedError as reason:
-        yield from ((key, Number(Estimate(obstacles=(str(reason),)))) for key in keys)
+        yield from ((key, Number(obstacles=(str(reason),))) for key in keys)
         return
-    obstacles = (*dict.fromkeys(found for block in blocks.values() for found in _rank_obstacles(block)), *more)
-    intervals: list[Interval | None] = [None] * len(keys)
+    obstacles = tuple(dict.fromkeys(found for block in blocks.values() for found in _rank_obstacles(block)))
+    if label == AVERAGE and len(blocks) < len(SCENARIOS):
+        obstacles += (f"over {len(blocks)} of the {len(SCENARIOS)} scenarios",)
+    intervals = {}
     if not obstacles:
         # A repeat is redrawn in all scenarios at once, since their masks share features.
         sample = analysis.scores.sample([(learner, scenario, method) for scenario in blocks for method in METHODS])
-        intervals = [*rank_intervals(sample, REPEATS, groups=len(blocks))]
-    for key, value, interval in zip(keys, values, intervals, strict=True):
-        yield key, _number(Estimate(float(value), interval, obstacles=obstacles), smallest.sample)
+        intervals = dict(zip(keys, rank_intervals(sample, REPEATS, groups=len(blocks)), strict=True))
+    for key, value in zip(keys, values, strict=True):
+        yield key, Number(float(value), intervals.get(key), obstacles=obstacles, sample=smallest.sample)
 
 
 def _friedman(block: Block) -> Number:
+    sample, obstacles = block.sample, _rank_obstacles(block)
     try:
-        test = friedman(block.sample.means)
+        test = friedman(sample.means)
     except UndefinedError as reason:
-        return _number(Estimate(obstacles=(str(reason),)), block.sample)
-    obstacles = _rank_obstacles(block)
-    interval = None if obstacles else friedman_interval(block.sample, REPEATS)
-    stars = Stars(test.p, test.p < ALPHA, test.iman_davenport_p, test.iman_davenport_p < ALPHA, not obstacles)
-    return _number(Estimate(test.p, interval, obstacles=obstacles), block.sample, stars)
+        return Number(obstacles=(str(reason),), sample=sample)
+    interval = None if obstacles else friedman_interval(sample, REPEATS)
+    stars = Stars(sample, test.p, test.p < ALPHA, test.iman_davenport_p, test.iman_davenport_p < ALPHA)
+    return Number(test.p, interval, obstacles=obstacles, sample=sample, stars=stars, stars_comparable=not obstacles)
 
 
 def _accuracies(analysis: Analysis2020, learner: str) -> Numbers:
     tests = analysis.against_control[learner]
     # One adjustment spans the table, so each star depends on all its tests.
     whole = sum(not _obstacles(test.sample, REPEATS) for test in tests.values()) == len(SCENARIOS) * (len(METHODS) - 1)
-    for scenario, method in ((scenario, method) for scenario in SCENARIOS for method in METHODS):
+    for scenario, method in product(SCENARIOS, METHODS):
         key = Key(ACCURACY_TABLES[learner], "", str(scenario), learner, method)
         sample = analysis.scores.sample([(learner, scenario, method)])
         if not sample.tables:
             if sample.failed:
-                yield key, Number(Estimate(obstacles=(f"failed on every table ({counted(sample.failed, 'result')})",)))
+                yield key, Number(obstacles=(f"failed on every table ({counted(sample.failed, 'result')})",))
             continue
-        obstacles = _obstacles(sample, FEWEST_REPEATS)
+        mean, obstacles = float(sample.means.mean()), _obstacles(sample, FEWEST_REPEATS)
         interval = None if obstacles else mean_intervals(sample, REPEATS)[0]
-        stars, notes = None, []
-        if test := tests.get((scenario, method)):
-            stars = Stars(test.p, test.star, test.textbook_p, test.textbook_star, whole)
-            if test.sample.tables != sample.tables:
-                notes.append(f"stars are over the {len(test.sample.tables)} tables shared with {CONTROL}")
-        elif method != CONTROL:
-            notes.append(f"no stars: Wilcoxon's test needs 2 or more tables shared with {CONTROL}")
-        yield key, _number(Estimate(float(sample.means.mean()), interval, obstacles=obstacles), sample, stars, *notes)
+        stars, note = tests.get((scenario, method)), ""
+        if stars and stars.sample.tables != sample.tables:
+            note = f"stars are over the {len(stars.sample.tables)} tables shared with {CONTROL}"
+        elif not stars and method != CONTROL:
+            note = f"no stars: Wilcoxon's test needs 2 or more tables shared with {CONTROL}"
+        number = Number(
+            mean, interval, obstacles=obstacles, sample=sample, stars=stars, stars_comparable=whole, note=note
+        )
+        yield key, number
 
 
 def our_numbers(analysis: Analysis2020) -> dict[Key, Number]:
     """Every cell that the run attempted."""
     numbers: dict[Key, Number] = {}
-    for learner in LEARNERS:
+    for learner, blocks in analysis.blocks.items():
         numbers.update(_complete(analysis, learner))
         numbers.update(_accuracies(analysis, learner))
-        for scenario, block in analysis.blocks[learner].items():
+        for scenario, block in blocks.items():
             numbers.update(_ranks(analysis, learner, str(scenario), {scenario: block}))
             numbers[Key(FRIEDMAN_TABLE, "", str(scenario), learner)] = _friedman(block)
-        if blocks := analysis.widest_blocks(learner):
-            fewer = [f"over {len(blocks)} of the {len(SCENARIOS)} scenarios"] if len(blocks) < len(SCENARIOS) else []
-            numbers.update(_ranks(analysis, learner, AVERAGE, blocks, *fewer))
+        if blocks:
+            # Ranks can be averaged only over scenarios that rank the same methods.
+            methods = max((block.methods for block in blocks.values()), key=len)
+            alike = {scenario: block for scenario, block in blocks.items() if block.methods == methods}
+            numbers.update(_ranks(analysis, learner, AVERAGE, alike))
     return numbers

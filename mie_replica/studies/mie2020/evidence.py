@@ -1,46 +1,25 @@
 """The observations that the paper's claims are made of. Each raises UndefinedError where the run cannot tell."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 from itertools import combinations
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from mie_replica.experiment.methods import METHODS as ALL_METHODS
-from mie_replica.stats.claims import Asserts, Basis, Observation
+from mie_replica.stats.claims import Asserts, Basis, Observation, shortfalls
 from mie_replica.stats.ranks import ALPHA, UndefinedError, friedman, mean_ranks, nemenyi, ranks
 from mie_replica.stats.samples import Sample, counted, settle
-from mie_replica.studies.mie2020.analysis import CONTROL, IMPUTERS, KINDS, Analysis2020, Block
+from mie_replica.studies.mie2020.analysis import CONTROL, IMPUTERS, KINDS, Analysis2020, Block, rectangle
+from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.grid import LEARNERS, METHODS, REPEATS, SCENARIOS
-from mie_replica.studies.mie2020.published import paper_tables
 
-# Decides on a count of significant scenarios, given how many were tested.
-Quantifier = Callable[[int, int], bool]
-
-
-def every(count: int, tested: int) -> bool:
-    return count == tested
+# In how many of the scenarios a claim expects a significant difference.
+HowOften = Literal["always", "mostly", "sometimes", "only sometimes", "never"]
 
 
-def most(count: int, tested: int) -> bool:
-    return count > tested / 2
-
-
-def some(count: int, tested: int) -> bool:
-    return count > 0
-
-
-def none(count: int, tested: int) -> bool:
-    return count == 0
-
-
-def some_only(count: int, tested: int) -> bool:
-    return 0 < count < tested
-
-
-def listed(values: "pd.Series[Any]", digits: str = ".2f") -> str:
+def with_names(values: "pd.Series[Any]", digits: str = ".2f") -> str:
     return ", ".join(f"{name} {value:{digits}}" for name, value in values.items())
 
 
@@ -54,23 +33,26 @@ def _where(scenarios: Collection[int]) -> str:
     return "" if len(scenarios) == len(SCENARIOS) else f" in one of scenarios {', '.join(map(str, scenarios))}"
 
 
-def _basis(tables: Iterable[str], of: int, **others: tuple[int, int]) -> Basis:
-    tables = tuple(dict.fromkeys(tables))
-    sizes = {"tables": (len(tables), of), **others}
-    shortfalls = tuple(f"{ours} of {theirs} {noun}" for noun, (ours, theirs) in sizes.items() if ours < theirs)
-    return Basis(tables, shortfalls, of)
+def _basis(tables: Collection[str], papers_tables: int = len(DATASETS), **sizes: tuple[int, int]) -> Basis:
+    return Basis(tuple(tables), shortfalls(tables=(len(tables), papers_tables), **sizes), papers_tables)
 
 
-def _basis_of_samples(samples: Sequence[Sample], scenarios: int, wanted: int = len(SCENARIOS)) -> Basis:
+def _basis_of_samples(samples: Sequence[Sample], scenarios: int, wanted: int) -> Basis:
     """The smallest sample speaks for all, so that no claim seems to rest on more than each of its parts does."""
     tables, repeats = min((sample.tables for sample in samples), key=len), min(sample.repeats for sample in samples)
-    return _basis(tables, len(paper_tables()), scenarios=(scenarios, wanted), repeats=(repeats, REPEATS))
+    return _basis(tables, scenarios=(scenarios, wanted), repeats=(repeats, REPEATS))
 
 
-def _significant(hits: int, tested: int, quantifier: Quantifier, evidence: str, basis: Basis) -> Observation:
-    holds = quantifier(hits, tested)
-    # "Some only" asserts both, so a smaller run can settle it neither way.
-    denies = quantifier is none or (quantifier is some_only and holds)
+def _significant(hits: int, tested: int, expected: HowOften, evidence: str, basis: Basis) -> Observation:
+    holds = {
+        "always": hits == tested,
+        "mostly": hits > tested / 2,
+        "sometimes": hits > 0,
+        "only sometimes": 0 < hits < tested,
+        "never": hits == 0,
+    }[expected]
+    # "Only sometimes" asserts both, so a smaller run can settle it neither way.
+    denies = expected == "never" or (expected == "only sometimes" and holds)
     return Observation(holds, evidence, basis, Asserts.NO_DIFFERENCE if denies else Asserts.DIFFERENCE)
 
 
@@ -79,22 +61,22 @@ class Evidence2020:
         self.analysis = analysis
 
     def complete(self) -> tuple[pd.DataFrame, Basis]:
-        scores = self.analysis.complete_block
+        scores = rectangle(self.analysis.complete)
         if tuple(scores.columns) != LEARNERS:
             raise UndefinedError("it needs all five learners on the complete data")
-        return scores, _basis(scores.index, len(paper_tables()))
+        return scores, _basis(scores.index)
 
     def wins(self, places: dict[str, int]) -> Observation:
         scores, basis = self.complete()
         values = settle(scores.to_numpy())
         wins = pd.Series((values == values.max(axis=1, keepdims=True)).sum(axis=0), index=scores.columns)
-        evidence = f"Tables won or tied: {listed(wins.sort_values(ascending=False), 'd')}"
+        evidence = f"Tables won or tied: {with_names(wins.sort_values(ascending=False), 'd')}"
         return Observation(in_order(-wins, places), evidence, basis)
 
     def learner_order(self, places: dict[str, int]) -> Observation:
         scores, basis = self.complete()
         means = pd.Series(mean_ranks(scores.to_numpy()), index=scores.columns).sort_values()
-        return Observation(in_order(means, places), f"Mean ranks: {listed(means)}", basis)
+        return Observation(in_order(means, places), f"Mean ranks: {with_names(means)}", basis)
 
     def learner_pairs(self, expected: set[tuple[str, str]], asserts: Asserts) -> Observation:
         """Whether these (better, worse) pairs differ or, for NO_DIFFERENCE, whether no other pair does."""
@@ -107,7 +89,7 @@ class Evidence2020:
         return Observation(holds, f"Friedman p = {p:.2g}; Nemenyi separates {found}", basis, asserts)
 
     def _blocks(self, learner: str, scenarios: Collection[int] = SCENARIOS) -> tuple[list[Block], Basis]:
-        blocks = [b for at, b in self.analysis.blocks[learner].items() if at in scenarios and b.names == METHODS]
+        blocks = [b for at, b in self.analysis.blocks[learner].items() if at in scenarios and b.methods == METHODS]
         if not blocks:
             raise UndefinedError(f"it needs all seven methods{_where(scenarios)}")
         return blocks, _basis_of_samples([block.sample for block in blocks], len(blocks), len(scenarios))
@@ -117,24 +99,19 @@ class Evidence2020:
     ) -> Observation:
         blocks, basis = self._blocks(learner, scenarios)
         means = pd.DataFrame([block.ranks() for block in blocks]).mean().drop(list(without)).sort_values()
-        return Observation(in_order(means, places), f"Mean ranks: {listed(means)}", basis)
+        return Observation(in_order(means, places), f"Mean ranks: {with_names(means)}", basis)
 
     def usual_place(self, learner: str, method: str, place: int) -> Observation:
         blocks, basis = self._blocks(learner)
         hits = sum(in_order(block.ranks(), {method: place}) for block in blocks)
         evidence = f"{method} alone has place {place} in {hits} of {counted(len(blocks), 'scenario')}"
-        return Observation(most(hits, len(blocks)), evidence, basis)
+        return Observation(hits > len(blocks) / 2, evidence, basis)
 
-    def methods_differ(self, learner: str, quantifier: Quantifier) -> Observation:
+    def methods_differ(self, learner: str, expected: HowOften) -> Observation:
         blocks, basis = self._blocks(learner)
         hits = sum(friedman(block.sample.means).p < ALPHA for block in blocks)
-        return _significant(
-            hits,
-            len(blocks),
-            quantifier,
-            f"Friedman p < {ALPHA} in {hits} of {counted(len(blocks), 'scenario')}",
-            basis,
-        )
+        evidence = f"Friedman p < {ALPHA} in {hits} of {counted(len(blocks), 'scenario')}"
+        return _significant(hits, len(blocks), expected, evidence, basis)
 
     def stars(
         self, learner: str, methods: Sequence[str], scenarios: Collection[int] = SCENARIOS
@@ -151,26 +128,26 @@ class Evidence2020:
         return counts, len(tested), _basis_of_samples(samples, len(tested), len(scenarios))
 
     def beat_control(
-        self, learner: str, methods: Sequence[str], quantifier: Quantifier, scenarios: Collection[int] = SCENARIOS
+        self, learner: str, methods: Sequence[str], expected: HowOften, scenarios: Collection[int] = SCENARIOS
     ) -> Observation:
         counts, tested, basis = self.stars(learner, methods, scenarios)
-        evidence = f"Scenarios with a star, of {tested}: {listed(counts, 'd')}"
-        seen = [_significant(count, tested, quantifier, evidence, basis) for count in counts]
-        return min(seen, key=lambda one: one.holds)
+        evidence = f"Scenarios with a star, of {tested}: {with_names(counts, 'd')}"
+        seen = [_significant(count, tested, expected, evidence, basis) for count in counts]
+        return next((one for one in seen if not one.holds), seen[0])
 
     def most_stars(self, learner: str, method: str) -> Observation:
         counts, tested, basis = self.stars(learner, [name for name in METHODS if name != CONTROL])
-        evidence = f"Scenarios with a star, of {tested}: {listed(counts.sort_values(ascending=False), 'd')}"
-        seen = Observation(in_order(-counts, {method: 1}), evidence, basis)
-        return seen if counts.max() > counts[method] else replace(seen, asserts=Asserts.DIFFERENCE)
+        evidence = f"Scenarios with a star, of {tested}: {with_names(counts.sort_values(ascending=False), 'd')}"
+        asserts = Asserts.ORDER if counts.max() > counts[method] else Asserts.DIFFERENCE
+        return Observation(in_order(-counts, {method: 1}), evidence, basis, asserts)
 
     def select(
         self, frame: pd.DataFrame, columns: Sequence[str], kind: str = "", scenarios: Collection[int] = SCENARIOS
     ) -> tuple[pd.DataFrame, Basis]:
         """The rows of a frame by table and scenario that a claim is about."""
-        if set(columns) <= set(frame.columns):
-            frame = self.analysis.of_kind(frame, kind) if kind else frame
-            frame = frame[frame.index.get_level_values("scenario").isin(list(scenarios))]
+        if kind:
+            frame = self.analysis.by_kind(frame).get(kind, frame[:0])
+        frame = frame[frame.index.get_level_values("scenario").isin(list(scenarios))]
         if frame.empty or not set(columns) <= set(frame.columns):
             names = "all seven methods" if tuple(columns) == METHODS else ", ".join(columns)
             raise UndefinedError(f"it needs {names} on {kind or 'the same'} tables{_where(scenarios)}")
@@ -182,19 +159,18 @@ class Evidence2020:
         counts = counts[counts["method"].isin(methods)]
         repeats = counts[counts["dataset"].isin(tables) & counts["scenario"].isin(ran)]["size"]
         sizes = {"scenarios": (len(ran), len(scenarios)), "repeats": (min(repeats, default=0), REPEATS)}
-        return frame[list(columns)], _basis(tables, KINDS.get(kind, len(paper_tables())), **sizes)
-
-    def closeness(self, kind: str) -> tuple["pd.Series[float]", Basis]:
-        frame, basis = self.select(self.analysis.dissimilarities, IMPUTERS, kind)
-        return frame.mean().sort_values(), basis
+        return frame[list(columns)], _basis(tables, KINDS.get(kind, len(DATASETS)), **sizes)
 
     def imputer_order(self, kind: str, places: dict[str, int]) -> Observation:
-        means, basis = self.closeness(kind)
-        return Observation(in_order(means, places), f"Mean dissimilarity: {listed(means, '.3g')}", basis)
+        frame, basis = self.select(self.analysis.dissimilarities, IMPUTERS, kind)
+        means = frame.mean().sort_values()
+        return Observation(in_order(means, places), f"Mean dissimilarity: {with_names(means, '.3g')}", basis)
 
-    def over_complete(self, learner: str, points: pd.DataFrame) -> "pd.Series[float]":
-        """Each method's mean gain over the same learner on the same tables without gaps."""
+    def over_complete(self, learner: str, methods: Sequence[str], **where: Any) -> tuple[float, str, Basis]:
+        """The largest mean gain of these methods over the same learner on the same tables without gaps."""
+        points, basis = self.select(self.analysis.points[learner], methods, **where)
         complete = self.analysis.complete[learner].reindex(points.index.get_level_values("dataset"))
         if complete.isna().any():
             raise UndefinedError("it needs scenario 0 on the same tables")
-        return points.sub(complete.to_numpy(), axis=0).mean()
+        gains = points.sub(complete.to_numpy(), axis=0).mean().sort_values(ascending=False)
+        return gains.max(), f"Points above the complete data: {with_names(gains, '+.2f')}", basis

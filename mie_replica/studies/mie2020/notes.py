@@ -1,7 +1,13 @@
 """What a reader must know to weigh the comparison. docs/protocol.md and docs/verdicts.md give the evidence."""
 
-from mie_replica.report.model import Bullets, Section
+from mie_replica.report.model import Bullets, ReportTable, Section, cells
+from mie_replica.results.sheets import Results
+from mie_replica.studies.mie2020.datasets import DATASETS
 
+LEAK = (
+    "† MICE_SE and EMB_SE are cross-validated on the test rows and their labels, as in the paper. "
+    "No other method sees test labels."
+)
 HOW_TO_READ = (
     "Each cell gives our value and its verdict; then the paper's value and the difference, ours less theirs; and, "
     "where the verdict rests on one, the interval in which an honest run of five repeats would land 95 times in 100. "
@@ -53,3 +59,12 @@ _SLIPS = Bullets(
 
 def departures_section(sound: bool) -> Section:
     return Section("Departures and slips", [_SOUND, _SLIPS] if sound else [_PUBLISHED, _ASSUMED, _SLIPS])
+
+
+def title(table: str) -> str:
+    return DATASETS[table].title if table in DATASETS else table
+
+
+def credits(results: Results) -> ReportTable:
+    rows = [cells(own.title, own.credit) for name, own in DATASETS.items() if name in set(results.datasets["dataset"])]
+    return ReportTable("Whose tables these are", ["Table", "Credit and licence"], rows, words=(0, 1), folded=True)

@@ -1,6 +1,7 @@
 """The paper's Figures 3 to 9, from our results."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,9 @@ from mie_replica.report.figures import BLUE, GREEN, INK, ORANGE, RED, SKY, Fill
 from mie_replica.report.model import Figure, Part
 from mie_replica.stats.ranks import UndefinedError, friedman, mean_ranks, nemenyi
 from mie_replica.stats.samples import counted
-from mie_replica.studies.mie2020.analysis import KINDS, Analysis2020
+from mie_replica.studies.mie2020.analysis import Analysis2020, rectangle
 from mie_replica.studies.mie2020.grid import COMPLETE, LEARNERS, RECORD_RATES, SCENARIOS
-from mie_replica.studies.mie2020.names import heading, leak, title
+from mie_replica.studies.mie2020.notes import title
 
 _FILLS = {
     COMPLETE: Fill("#a9afb8"),
@@ -33,11 +34,7 @@ _DISTANCE_LABEL = "Mean dissimilarity"
 _NOTHING = "no results to draw."
 
 
-def _kinds(analysis: Analysis2020, frame: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    return {kind: rows for kind in KINDS if len(rows := analysis.of_kind(frame, kind))}
-
-
-def _rests_on(analysis: Analysis2020, shown: Iterable[str]) -> str:
+def _tables_shown(analysis: Analysis2020, shown: Iterable[str]) -> str:
     shown = set(shown)
     absent = ", ".join(title(name) for name in analysis.tables if name not in shown)
     return f"Over {counted(len(shown), 'table')}" + (f"; left out for want of results: {absent}." if absent else ".")
@@ -48,7 +45,7 @@ def _panel_title(kind: str, rows: pd.DataFrame) -> str:
 
 
 def _learners(analysis: Analysis2020) -> Part:
-    name, scores = "Figure 3. The learners on the complete data", analysis.complete_block
+    name, scores = "Figure 3. The learners on the complete data", rectangle(analysis.complete)
     if scores.empty:
         return f"{name}: {_NOTHING}"
     try:
@@ -59,7 +56,7 @@ def _learners(analysis: Analysis2020) -> Part:
     caption = (
         f"A thick bar joins learners that Nemenyi's test does not separate at 0.05. Friedman's chi-square is "
         f"{test.chi_square:.2f} (p = {test.p:.2g}); Iman and Davenport's F is {test.iman_davenport:.2f} "
-        f"(p = {test.iman_davenport_p:.2g}). {_rests_on(analysis, scores.index)}"
+        f"(p = {test.iman_davenport_p:.2g}). {_tables_shown(analysis, scores.index)}"
     )
     return Figure("3", name, caption, figures.critical_difference(ranks, nemenyi(scores.to_numpy())))
 
@@ -103,56 +100,58 @@ def _distance_bars(kinds: dict[str, pd.DataFrame], scenario: int) -> Drawing:
 
 def _dissimilarity(analysis: Analysis2020) -> Part:
     name, frame = "Figure 4. How far imputed data lie from the truth", analysis.dissimilarities
-    if not (kinds := _kinds(analysis, frame)):
+    if not (kinds := analysis.by_kind(frame)):
         return f"{name}: {_NOTHING}"
     scenarios = frame.index.unique("scenario")
     drawing = _distance_lines(kinds, scenarios) if len(scenarios) > 1 else _distance_bars(kinds, scenarios[0])
     caption = "Gower's dissimilarity on z-scores, imputed against true rows; lower is closer. Panels differ in scale."
-    return Figure("4", name, f"{caption} {_rests_on(analysis, frame.index.unique('dataset'))}", drawing)
+    return Figure("4", name, f"{caption} {_tables_shown(analysis, frame.index.unique('dataset'))}", drawing)
 
 
 def _accuracy_panel(axes: Axes, points: pd.DataFrame, complete: "pd.Series[float]", names: list[str]) -> None:
     rates = points.index.get_level_values("scenario").map(lambda at: RECORD_RATES.index(SCENARIOS[at][1]))
-    groups = {int(rate): points[rates == rate] for rate in sorted(set(rates))}
+    groups = {_RATES[rate]: points[rates == rate] for rate in sorted(set(rates))}
     step, middle = 0.86 / max(len(names), 3), (len(names) - 1) / 2
-    for at, method in enumerate(points.columns):
-        places = [place + (at - middle) * step for place in range(len(groups))]
+    offsets = [(at - middle) * step for at in range(len(names))]
+    for offset, method in zip(offsets, points.columns, strict=True):
+        places = [place + offset for place in range(len(groups))]
         figures.boxes(axes, [own[method].to_numpy() for own in groups.values()], places, _FILLS[method], step * 0.84)
-    ticks, left = {float(place): _RATES[rate] for place, rate in enumerate(groups)}, -0.55
-    if complete.notna().all():
-        figures.boxes(axes, [np.asarray(complete)], [-0.72], _FILLS[COMPLETE], step * 0.84)
-        ticks, left = {-0.72: "0%"} | ticks, -0.95
-    axes.set_xticks(list(ticks), list(ticks.values()))
-    axes.set(xlim=(left, len(groups) - 0.48), xlabel=_RATE_LABEL)
-    axes.autoscale(axis="y")
+    ticks: dict[float, str] = dict(enumerate(groups))
+    left, label = -0.55, _RATE_LABEL
     if len(groups) == 1:
         # There is room to name each box, and a box of one value has no fill to know it by.
-        places = [-0.72] * ("0%" in ticks.values()) + [(at - middle) * step for at in range(len(names))]
-        axes.set_xticks(places, ["Complete", *names][-len(places) :], rotation=40, ha="right", rotation_mode="anchor")
-        axes.set_xlabel(f"{ticks[0]} of records with gaps")
+        label, ticks = f"{ticks[0]} of records with gaps", dict(zip(offsets, names, strict=True))
         axes.figure.subplots_adjust(bottom=0.27)
+    if complete.notna().all():
+        figures.boxes(axes, [np.asarray(complete)], [-0.72], _FILLS[COMPLETE], step * 0.84)
+        left, ticks = -0.95, {-0.72: "0%" if len(groups) > 1 else "Complete", **ticks}
+    slanted: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if len(groups) == 1 else {}
+    axes.set_xticks(list(ticks), list(ticks.values()), **slanted)
+    axes.set(xlim=(left, len(groups) - 0.48), xlabel=label)
+    axes.autoscale(axis="y")
 
 
 def _accuracy(analysis: Analysis2020, number: int, learner: str) -> Part:
     name, points = f"Figure {number}. Accuracy of {learner} by kind of table", analysis.points[learner]
-    if not (kinds := _kinds(analysis, points)):
+    if not (kinds := analysis.by_kind(points)):
         return f"{name}: {_NOTHING}"
     drawing, [row] = figures.panels(1, len(kinds), height=2.7)
     drawing.subplots_adjust(wspace=0.16)
-    keys = {method: heading(analysis, method, learner) for method in points.columns}
+    keys = dict(zip(points.columns, analysis.headings(points.columns, learner), strict=True))
     for axes, (kind, rows) in zip(row, kinds.items(), strict=True):
         complete = analysis.complete[learner].loc[rows.index.unique("dataset")]
-        _accuracy_panel(axes, rows, complete, [heading(analysis, method) for method in points.columns])
+        _accuracy_panel(axes, rows, complete, analysis.headings(points.columns))
         axes.set_title(_panel_title(kind, rows))
-        keys = {COMPLETE: "Complete data"} | keys if complete.notna().all() else keys
+        if complete.notna().all():
+            keys = {COMPLETE: "Complete data"} | keys
     row[0].set_ylabel("Accuracy (%)")
     handles = [_FILLS[method].key(label) for method, label in keys.items()]
     drawing.legend(handles=handles, loc="upper center", ncols=len(keys), columnspacing=1.4, handleheight=1.2)
     caption = (
         "Boxes stand in the legend's order. Each pools its tables and the shares of features, averaged over repeats. "
-        + _rests_on(analysis, points.index.unique("dataset"))
+        + _tables_shown(analysis, points.index.unique("dataset"))
     )
-    return Figure(str(number), name, " ".join([caption, *leak(analysis, points.columns)]), drawing)
+    return Figure(str(number), name, " ".join([caption, *analysis.leak_note(points.columns)]), drawing)
 
 
 def paper_figures(analysis: Analysis2020) -> list[Part]:

@@ -1,16 +1,25 @@
 """The paper's Tables 1 to 14, in its layout, from our results."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from mie_replica.report.model import Cell, Part, ReportTable, cells
-from mie_replica.studies.mie2020 import published
+from mie_replica.report.wording import extent, fixed, signed
 from mie_replica.studies.mie2020.analysis import Analysis2020
-from mie_replica.studies.mie2020.compared import KeysByRow, fill
 from mie_replica.studies.mie2020.comparison import Compared
 from mie_replica.studies.mie2020.grid import LEARNERS, METHODS, SCENARIOS
-from mie_replica.studies.mie2020.names import heading, leak, title
-from mie_replica.studies.mie2020.published import Key
+from mie_replica.studies.mie2020.notes import title
+from mie_replica.studies.mie2020.published import (
+    ACCURACY_TABLES,
+    AVERAGE,
+    COMPLETE_TABLE,
+    FRIEDMAN_TABLE,
+    RANK_TABLES,
+    Key,
+)
+
+ComparedRows = dict[str, list[Compared]]
 
 _FRIEDMAN_STARS = "* p < 0.05 by Friedman's chi-square with tie correction."
 _WILCOXON_STARS = (
@@ -24,16 +33,89 @@ def _blank(number: int, subject: str, columns: Sequence[str], *notes: str) -> Re
     return ReportTable(f"Table {number}. {subject}", columns, [], f"{number:02}", notes)
 
 
+def _number(key: Key, value: float) -> str:
+    if key.table == FRIEDMAN_TABLE and value < 0.01:
+        return f"{value:.2E}" if value > 0 else "0"
+    return f"{value:.2f}"
+
+
+def _text(value: str, sd: str, star: bool | None) -> str:
+    return value + (f" ({sd})" if sd else "") + ("*" if star else "")
+
+
+def _cell(cell: Compared, best: float | None) -> Cell:
+    """Our value and its verdict, above the paper's value, the difference and our interval."""
+    key, ours, stars = cell.key, cell.ours, cell.ours.stars
+    text, mark, below = "", "", []
+    if ours.value is not None:
+        text = _text(_number(key, ours.value), fixed(ours.sd), stars.star if stars else None)
+    if cell.printed:
+        below.append(f"paper {_text(cell.printed.value, cell.printed.sd, cell.printed.starred)}")
+    if cell.difference is not None and key.table != FRIEDMAN_TABLE:
+        below[0] += f" · {signed(cell.difference, 2)}".replace("+0.00", "0.00")
+    if cell.interval:
+        below.append(f"[{', '.join(_number(key, end) for end in cell.interval)}]")
+    if stars and key.table == FRIEDMAN_TABLE:
+        below.append(f"Iman-Davenport {_text(_number(key, stars.other_p), '', stars.other_star)}")
+    elif stars and stars.other_star:
+        mark = "‡"
+    bold = ours.value is not None and best is not None and abs(ours.value - best) < 1e-9
+    return Cell(text, bold, mark, cell.verdict, below, "; ".join(cell.notes))
+
+
+def _remarks(rows: ComparedRows, columns: Sequence[str]) -> Iterator[str]:
+    """Each distinct note once, with the cells that it is about."""
+    places: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    filled = set()
+    for label, row in rows.items():
+        for column, cell in zip(columns, row, strict=True):
+            if cell.ours.value is not None:
+                filled.add((label, column))
+            for note in cell.notes:
+                places[note].append((label, column))
+    for note, at in places.items():
+        labels, names = dict.fromkeys(label for label, _ in at), dict.fromkeys(column for _, column in at)
+        if set(at) >= filled and len(filled) > 1:
+            where = "All values"
+        elif set(at) >= {(label, column) for label, column in filled if column in names} and len(labels) > 1:
+            where = ", ".join(names)
+        elif len(names) == len(columns):
+            where = f"Row {', '.join(labels)}"
+        else:
+            where = f"{', '.join(names)} in row {', '.join(labels)}"
+        yield f"{where}: {note.rstrip('.')}."
+
+
+def _fill(blank: ReportTable, rows: ComparedRows, best: Callable[[list[float]], float] | None = None) -> Part:
+    """Fills a table that has its title and columns. Rows that were never attempted are named, not drawn."""
+    tried = {label: row for label, row in rows.items() if any(cell.ours.attempted for cell in row)}
+    numbers = [cell.ours for row in tried.values() for cell in row]
+    if not tried:
+        return f"{blank.title}: not run."
+    if all(ours.value is None for ours in numbers):
+        reasons = dict.fromkeys(reason for ours in numbers for reason in ours.obstacles)
+        return f"{blank.title}: no value; {'; '.join(reasons)}."
+    body = []
+    for label, row in tried.items():
+        values = [cell.ours.value for cell in row if cell.ours.value is not None]
+        top = best(values) if best and len(values) > 1 else None
+        body.append([Cell(label), *(_cell(cell, top) for cell in row)])
+    notes, page_notes = list(blank.notes), [*blank.page_notes, *_remarks(tried, blank.columns[1:])]
+    if int(blank.name) != COMPLETE_TABLE:
+        samples = [ours.sample for ours in numbers if ours.sample.tables]
+        tables, repeats = extent(len(own.tables) for own in samples), extent(own.repeats for own in samples)
+        notes.insert(0, f"Tables behind each value: {tables}. Repeats: {repeats}.")
+    if absent := [label for label in rows if label not in tried]:
+        page_notes.append(f"Not run: {', '.join(absent)}.")
+    return replace(blank, rows=body, notes=notes, page_notes=page_notes)
+
+
 def _datasets(analysis: Analysis2020) -> ReportTable:
     facts = analysis.results.datasets.set_index("dataset")
     shown = [name for name in analysis.tables if name in facts.index]
     sizes = facts[["features", "rows", "train_rows", "test_rows", "classes"]]
     rows = [
-        [
-            *cells(number, title(name)),
-            *(Cell(f"{size:.0f}".replace("nan", "")) for size in sizes.loc[name]),
-            Cell(analysis.kinds[name]),
-        ]
+        cells(number, title(name), *(fixed(size, 0) for size in sizes.T[name]), analysis.kinds[name])
         for number, name in enumerate(shown, start=1)
     ]
     notes = [f"{title(str(name))}: {note}" for name, note in facts["note"][shown].dropna().items() if note]
@@ -41,13 +123,11 @@ def _datasets(analysis: Analysis2020) -> ReportTable:
     return replace(_blank(1, "The tables, as they were run", columns), rows=rows, words=(0, 1, 7), page_notes=notes)
 
 
-def _complete(analysis: Analysis2020, compared: dict[Key, Compared], tables: Sequence[str]) -> Part:
-    rows = {
-        title(name): [Key(published.COMPLETE_TABLE, name, learner=learner) for learner in LEARNERS] for name in tables
-    }
+def _complete(analysis: Analysis2020, compared: dict[Key, Compared]) -> Part:
+    names = dict.fromkeys(key.dataset for key in compared if key.dataset)
+    rows = {title(name): [compared[Key(COMPLETE_TABLE, name, "", each)] for each in LEARNERS] for name in names}
     note = "The best of each row is bold. RF is the mean over seeds 1 to 5, with its standard deviation."
-    blank = _blank(published.COMPLETE_TABLE, "Accuracy on the complete data", ["Dataset", *LEARNERS], note)
-    table = fill(blank, rows, compared, max)
+    table = _fill(_blank(COMPLETE_TABLE, "Accuracy on the complete data", ["Dataset", *LEARNERS], note), rows, max)
     if not isinstance(table, ReportTable) or analysis.complete.dropna().empty:
         return table
     averages = {title(str(name)): f"{mean:.2f}" for name, mean in analysis.complete.dropna().mean(axis=1).items()}
@@ -60,32 +140,29 @@ def _scenarios(analysis: Analysis2020) -> ReportTable:
     for scenario, (share, rate) in SCENARIOS.items():
         gaps = analysis.results.gaps[analysis.results.gaps["scenario"] == scenario]
         real = [gaps["nominal_share"].mean(), gaps["real_share"].mean(), gaps["worst_column_share"].max()]
-        shares = [f"{100 * value:.1f}" if len(gaps) else "" for value in real]
+        shares = [fixed(100 * value, 1) for value in real]
         rows.append(cells(scenario, f"{100 * share:.0f}", f"{100 * rate:.0f}", *shares))
     columns = ["Scenario", "% features", "% records", "% cells, nominal", "% cells, real", "% of worst column"]
     note = "Shares of cells are means over the tables and repeats that were run; the worst column is of any of them."
     return replace(_blank(3, "The scenarios, and the gaps that they really make", columns, note), rows=rows)
 
 
-def _by_method(number: int, learner: str, scenarios: Sequence[str]) -> KeysByRow:
-    labels = {published.AVERAGE: "Avg rank"}
-    return {labels.get(at, at): [Key(number, "", at, learner, method) for method in METHODS] for at in scenarios}
-
-
 def paper_tables(analysis: Analysis2020, compared: dict[Key, Compared]) -> Iterator[Part]:
-    scenarios, stacks = list(map(str, SCENARIOS)), leak(analysis)
-    headings = {name: ["Scenario", *(heading(analysis, method, name) for method in METHODS)] for name in LEARNERS}
+    def by_method(number: int, learner: str, scenario: str) -> list[Compared]:
+        return [compared[Key(number, "", scenario, learner, method)] for method in METHODS]
+
+    scenarios, leak = list(map(str, SCENARIOS)), analysis.leak_note(METHODS)
+    headings = {learner: ["Scenario", *analysis.headings(METHODS, learner)] for learner in LEARNERS}
     yield _datasets(analysis)
-    yield _complete(analysis, compared, list(dict.fromkeys(key.dataset for key in compared if key.dataset)))
+    yield _complete(analysis, compared)
     yield _scenarios(analysis)
-    for learner, number in published.RANK_TABLES.items():
-        blank = _blank(number, f"Mean ranks for {learner}", headings[learner], "The lowest, in bold, is best.", *stacks)
-        yield fill(blank, _by_method(number, learner, [*scenarios, published.AVERAGE]), compared, min)
-    blank = _blank(
-        published.FRIEDMAN_TABLE, "Friedman's p for the methods", ["Scenario", *LEARNERS], _FRIEDMAN_STARS, *stacks
-    )
-    rows = {at: [Key(published.FRIEDMAN_TABLE, "", at, learner) for learner in LEARNERS] for at in scenarios}
-    yield fill(blank, rows, compared)
-    for learner, number in published.ACCURACY_TABLES.items():
-        blank = _blank(number, f"Accuracy for {learner}", headings[learner], _WILCOXON_STARS, *stacks)
-        yield fill(replace(blank, page_notes=[_TEXTBOOK_STARS]), _by_method(number, learner, scenarios), compared)
+    for learner, number in RANK_TABLES.items():
+        blank = _blank(number, f"Mean ranks for {learner}", headings[learner], "The lowest, in bold, is best.", *leak)
+        rows = {at: by_method(number, learner, at) for at in scenarios}
+        yield _fill(blank, rows | {"Avg rank": by_method(number, learner, AVERAGE)}, min)
+    blank = _blank(FRIEDMAN_TABLE, "Friedman's p for the methods", ["Scenario", *LEARNERS], _FRIEDMAN_STARS, *leak)
+    yield _fill(blank, {at: [compared[Key(FRIEDMAN_TABLE, "", at, each)] for each in LEARNERS] for at in scenarios})
+    for learner, number in ACCURACY_TABLES.items():
+        blank = _blank(number, f"Accuracy for {learner}", headings[learner], _WILCOXON_STARS, *leak)
+        rows = {at: by_method(number, learner, at) for at in scenarios}
+        yield _fill(replace(blank, page_notes=[_TEXTBOOK_STARS]), rows)

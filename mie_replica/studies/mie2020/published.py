@@ -41,11 +41,6 @@ def published() -> dict[Key, Printed]:
     }
 
 
-@cache
-def paper_tables() -> tuple[str, ...]:
-    return tuple(dict.fromkeys(key.dataset for key in published() if key.dataset))
-
-
 def explanation(key: Key) -> str:
     """What is known to be odd about a printed number. It is shown as a note and changes no verdict."""
     if key.dataset == "lsvt" and key.learner in ("NB", "PART"):
