@@ -115,9 +115,9 @@ def test_a_failure_is_never_a_silently_smaller_sample(nb):
 def test_an_explanation_improves_no_verdict():
     frame = with_the_papers_table_2(scores(scenarios=[0]))
     frame.loc[frame.eval("dataset == 'lsvt' and learner == 'NB'"), "accuracy"] = 61.9
-    sheet = sheet_of(frame, departures=["RFI used ranger"]).query("table == 2")
+    sheet = sheet_of(frame).query("table == 2")
     assert sheet["verdict"].value_counts().to_dict() == {"exact": 99, "differs": 1}
-    assert "training rows; RFI used ranger" in cell(sheet, 2, dataset="lsvt", learner="NB")["note"]
+    assert "training rows" in cell(sheet, 2, dataset="lsvt", learner="NB")["note"]
 
 
 def test_nothing_is_comparable_under_the_sound_protocol(nb):

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mie_replica.report.wording import signed
 from mie_replica.stats.claims import Asserts, Basis, Observation, shortfalls
 from mie_replica.stats.ranks import UndefinedError
 from mie_replica.stats.samples import counted
@@ -79,7 +78,8 @@ class Evidence2017:
         by_rate = gains.reduction_by_rate()[imputer]
         evidence = f"Error reduction {_percents(by_rate, 'at {}%:')}"
         slope = round(10 * np.polyfit(gains.rates, by_rate.to_numpy(), 1)[0], 9)
-        evidence += f"; the least-squares line moves {signed(slope, 2)} for 10% more gaps"
+        sign = "−" if slope < 0 else "+"  # It decides the claim, so even a slope of 0.00 keeps it.
+        evidence += f"; the least-squares line moves {sign}{abs(slope):.2f} for 10% more gaps"
         return Observation(bool(slope > 0 if rises else slope < 0), evidence, self._basis(gains, RATES))
 
     def least_hurt_by_gaps(self, learner: str) -> Observation:
