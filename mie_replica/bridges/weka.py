@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any
 
-import jpype
-import jpype.nio
 import numpy as np
 
 from mie_replica import toolchain
@@ -59,7 +57,9 @@ def start() -> None:
 @cache
 def java(name: str) -> Any:
     start()
-    return jpype.JClass(name)
+    from jpype import JClass
+
+    return JClass(name)
 
 
 def versions() -> dict[str, str]:
@@ -84,8 +84,10 @@ def header(columns: tuple[Column, ...]) -> Any:
 
 def instances(table: Table) -> Any:
     tables = java("mie.Tables")
+    from jpype.nio import convertToDirectBuffer
+
     cells = np.require(table.values, np.float64, ["C", "W"]).reshape(-1).view(np.uint8)
-    buffer = jpype.nio.convertToDirectBuffer(cells).order(java("java.nio.ByteOrder").nativeOrder())
+    buffer = convertToDirectBuffer(cells).order(java("java.nio.ByteOrder").nativeOrder())
     return tables.rows(header(table.columns), buffer.asDoubleBuffer())
 
 
