@@ -5,15 +5,16 @@ from pathlib import Path
 import click
 
 from mie_replica.cli import options
-from mie_replica.cli.printing import report_on, show
+from mie_replica.cli.printing import show
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=options.FOLDER)
 def report(folder: Path) -> None:
     """Rebuild a folder's report, tables and figures. Needs neither R nor Java."""
+    from mie_replica.studies.catalogue import outdated_scores, write_report
 
-    report_on(folder)
+    show(write_report(folder, outdated_scores(folder)))
 
 
 @click.command()
@@ -28,7 +29,7 @@ def verify(folder: Path, sample: int, everything: bool, seed: int, data_dir: Pat
     from mie_replica.engine.executors.local import LocalExecutor
     from mie_replica.results.folder import Folder
     from mie_replica.results.plan import Plan
-    from mie_replica.results.sheets import read_record
+    from mie_replica.results.sheets import STALE, read_record
     from mie_replica.results.verify import verify
     from mie_replica.studies.catalogue import recorded_plans
 
@@ -42,6 +43,8 @@ def verify(folder: Path, sample: int, everything: bool, seed: int, data_dir: Pat
         )
     if bare := found.scores - found.checked_scores:
         show(f"Of the {bare:,} scores that have no stored task, computed {found.recomputed_scores:,} again.")
+    if stale := sum(line["status"] == STALE for line in opened.sheet("results")):
+        show(f"{stale:,} stale scores were not checked; run their commands again.")
     if not found.findings:
         show("All are identical, but for Amelia's numbers, which may differ by up to 1e-6 standard deviations.")
         return 0

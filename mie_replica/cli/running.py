@@ -69,6 +69,8 @@ def run(request: Request, executor: Executor, options: RunOptions, earlier: Sequ
     with claim(request.out, request.record()) as folder:
         folder.check_same_datasets(plan)
         folder.mark_stale(chain([plan], recorded_plans(folder)))
+        if folder.lines:
+            folder.save_sheets()  # Now, as the run may be stopped before it writes any.
         name_idle_settings(request)
         for source in earlier:
             if count := reuse(plan.tasks, *(Store.inside(each, options.stock) for each in (source, request.out))):
@@ -82,7 +84,8 @@ def run(request: Request, executor: Executor, options: RunOptions, earlier: Sequ
     if failed:
         again = "the same command" if options.retry_failed else "--retry-failed"
         click.echo(f"mie: {failed:,} results failed, each with its cause; {again} runs them again.", err=True)
-    return int(failed > 0 or bool(folder.record["runs"][-1].get("spot_check", {}).get("differences")))
+    mismatch = any(each.get("spot_check", {}).get("differences") for each in folder.record["runs"])
+    return int(failed > 0 or mismatch)
 
 
 def run_study(

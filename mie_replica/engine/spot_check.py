@@ -15,7 +15,7 @@ TUNED_PATHS = {"Amelia": 10, "Mice": 12, "Mice logreg": 5, "MissForest": 1.5, "S
 SHARE_OF_THE_RUN = 0.02
 TASKS_OF_EACH = 2
 # So short that nobody waits for it, however small the run.
-ALWAYS_AFFORDABLE_SECONDS = 0.5
+LEAST_SECONDS = 1.0
 
 
 def choose(computed: Sequence[Task], summaries: Mapping[Task, Output]) -> dict[str, list[Task]]:
@@ -24,13 +24,18 @@ def choose(computed: Sequence[Task], summaries: Mapping[Task, Output]) -> dict[s
     for task in sorted(computed, key=lambda task: summaries[task].seconds):
         if task.work.kind in TUNED_PATHS and summaries[task].status == OK:
             by_path[task.work.kind].append(task)
-    allowance = SHARE_OF_THE_RUN * sum(summaries[task].seconds for task in computed) / TASKS_OF_EACH
+
+    def plain_seconds(task: Task) -> float:
+        return TUNED_PATHS[task.work.kind] * summaries[task].seconds
+
+    left = max(SHARE_OF_THE_RUN * sum(summaries[task].seconds for task in computed), LEAST_SECONDS)
+    fair_share = left / max(len(by_path), 1) / TASKS_OF_EACH
     chosen = {}
-    for path, tasks in sorted(by_path.items()):
-        plain_seconds = {task: TUNED_PATHS[path] * summaries[task].seconds for task in tasks}
-        affordable = [task for task in tasks if plain_seconds[task] <= allowance / len(by_path)]
-        shortest = [task for task in tasks[:1] if plain_seconds[task] <= max(allowance, ALWAYS_AFFORDABLE_SECONDS)]
-        chosen[path] = affordable[-TASKS_OF_EACH:] or shortest
+    # The paths with short tasks go first, and leave what they do not need to the others.
+    for path, tasks in sorted(by_path.items(), key=lambda item: plain_seconds(item[1][0])):
+        wanted = [task for task in tasks if plain_seconds(task) <= fair_share][-TASKS_OF_EACH:] or tasks[:1]
+        chosen[path] = wanted if sum(map(plain_seconds, wanted)) <= left else []
+        left -= sum(map(plain_seconds, chosen[path]))
     return chosen
 
 

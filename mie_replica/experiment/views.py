@@ -11,7 +11,7 @@ from mie_replica.data.table import Booleans, Table
 from mie_replica.engine.graph import Inputs, Output, Shape, Task, View, Work
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.imputers import Amelia, Imputed, Imputer, Mice, MissForest, RfImpute
-from mie_replica.methods.imputers.amelia import ROUNDING_IN_SDS, difference_in_sds
+from mie_replica.methods.imputers.amelia import same_values
 from mie_replica.methods.missingness import fingerprint
 
 # missForest stops when its imputations no longer settle, which is mostly by then.
@@ -149,7 +149,7 @@ class Impute(Task):
             return False
         table = self.of.table(inputs)
         completed = (table.with_gaps_filled(output.arrays["cells"]).values for output in (first, second))
-        return difference_in_sds(table, *completed) <= ROUNDING_IN_SDS
+        return same_values(table, *completed)
 
 
 @dataclass(frozen=True, eq=False)

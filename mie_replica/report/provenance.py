@@ -44,7 +44,7 @@ def spot_checks(results: Results) -> tuple[list[str], list[str]]:
     for check in checks:
         checked.update(check["tasks"])
     remarks = []
-    if paths := ", ".join(path for path, count in checked.items() if count):
+    if paths := ", ".join(path for path, count in sorted(checked.items()) if count):
         tasks = counted(checked.total(), "task")
         remarks.append(f"Spot check: the packages' plain calls gave the same as our faster paths on {tasks} ({paths}).")
     if too_long := ", ".join(path for path, count in checked.items() if not count):

@@ -1,6 +1,6 @@
 """From a study's page to a folder's report, with what every report says."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,11 +15,12 @@ from mie_replica.report.terminal import summary
 from mie_replica.results.sheets import Results
 
 
-def publish(build: Callable[[Results], Report], results: Results, folder: Path) -> RenderableType:
+def publish(build: Callable[[Results], Report], results: Results, folder: Path, first: Sequence[str]) -> RenderableType:
+    """`first` are warnings to put before all others."""
     shown, shipped = results.shown(), shipped_for(results)
     report = build(shown)
     mismatches, checked = provenance.spot_checks(results)
-    warnings = [*mismatches, *provenance.stale_rows(results), *provenance.failures(shown), *report.warnings]
+    warnings = [*first, *mismatches, *provenance.stale_rows(results), *provenance.failures(shown), *report.warnings]
     report = with_changes(replace(report, warnings=warnings, remarks=[*report.remarks, *checked]), results, shipped)
     report = with_shipped(report, results, shipped)
     return summary(report, write_outputs(report, folder))

@@ -91,7 +91,7 @@ class Folder:
             if held.get(known["dataset"]) not in (None, known.get("fingerprint")):
                 raise InputError(
                     f"{self.path} holds results for another dataset called {known['dataset']}; "
-                    "use the file that they came from, give this one another name, or choose another folder."
+                    "use the file, --target and reading options that they came from, or choose another folder."
                 )
 
     def save_record(self) -> None:

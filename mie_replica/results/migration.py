@@ -7,17 +7,19 @@ from typing import Any
 import pandas as pd
 
 from mie_replica.engine.graph import OK
+from mie_replica.toolchain.lock import versions
 
 UNKEYED = "format 1"
 """In place of the key of a row that today's code would give too. The next run puts the real key there."""
 OUTDATED = "format 1, outdated"
+"""In place of the key of one that it would not."""
 
 
 def migrate_record(record: dict[str, Any], folder: Path) -> dict[str, Any]:
-    versions = dict(record["versions"])
+    packages = dict(record["versions"])
     # Format 1 noted only the release that began the folder.
-    release = {"version": f"{versions.pop('mie-replica', '0.1.0')} or later", "commit": "unknown"}
-    migrated: dict[str, Any] = record | {"format": 2, "versions": versions, "runs": []}
+    release = {"version": f"{packages.pop('mie-replica', '0.1.0')} or later", "commit": "unknown"}
+    migrated: dict[str, Any] = record | {"format": 2, "versions": packages, "runs": []}
     for old in record["runs"]:
         run: dict[str, Any] = {name: value for name, value in old.items() if name != "departures"} | release
         if record["study"] == "evaluate":
@@ -63,6 +65,8 @@ def migrate_sheet(sheet: pd.DataFrame, path: Path, record: dict[str, Any]) -> pd
     sheet, name = sheet.assign(settings="", task=UNKEYED), path.stem
     if name in ("results", "imputations"):
         sheet.loc[_on_unconverged_chains(sheet, path.parent), "task"] = OUTDATED
+    if any(record["versions"].get(part, version) != version for part, version in versions().items()):
+        sheet["task"] = OUTDATED
     if "status" not in sheet:
         sheet["status"] = OK
     if "departure" in sheet:  # There was only one.

@@ -1,7 +1,6 @@
 """Every study, and what follows from a folder's naming one."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from mie_replica.errors import InputError
 from mie_replica.results.folder import Folder
 from mie_replica.results.plan import Plan
-from mie_replica.results.sheets import read_results
+from mie_replica.results.sheets import OK, STALE, read_record, read_results
 from mie_replica.studies.audit.protocol import STUDY as AUDIT
 from mie_replica.studies.binary2017.protocol import STUDY as BINARY_2017
 from mie_replica.studies.evaluation.protocol import STUDY as EVALUATION
@@ -35,18 +34,29 @@ def recorded_plans(folder: Folder, data_dir: Path | None = None) -> Iterator[Pla
     """What the folder's runs asked for, as today's code would do it."""
     study, lines = study_of(folder.record, folder.path), folder.sheet("datasets")
     for run in {repr(run["selection"]): run for run in folder.record["runs"]}.values():
-        selection = Selection(**run["selection"])
-        if data_dir:
-            selection = replace(selection, data_dir=str(data_dir.absolute()))
+        moved = {"data_dir": str(data_dir.absolute())} if data_dir else {}
         try:
+            selection = Selection(**run["selection"] | moved)
             yield study.plan(selection, find_datasets(study, selection, folder.path / run["started_in"], lines))
-        except (KeyError, InputError):
+        except (KeyError, TypeError, InputError):
             continue  # It names something that is gone, so nothing vouches for its rows.
 
 
-def write_report(folder: Path) -> "RenderableType":
+def outdated_scores(folder: Path) -> list[str]:
+    """A warning of the scores that the next run would mark stale. Until then, a report shows them as they are."""
+    opened = Folder(folder, read_record(folder))
+    scores = [line for line in opened.sheet("results") if line["status"] == OK]
+    opened.mark_stale(recorded_plans(opened))
+    if count := sum(line["status"] == STALE for line in scores):
+        return [
+            f"Stale: {count:,} of these scores came from other code or packages than today's. They are shown as stored."
+        ]
+    return []
+
+
+def write_report(folder: Path, warnings: Sequence[str] = ()) -> "RenderableType":
     """Rebuilds everything that derives from the folder's results, and returns the headline for a terminal."""
     from mie_replica.report.publishing import publish
 
     results = read_results(folder)
-    return publish(import_module(study_of(results.record, folder).page).build, results, folder)
+    return publish(import_module(study_of(results.record, folder).page).build, results, folder, warnings)

@@ -79,6 +79,7 @@ def test_keys_follow_numpy_and_what_a_mask_recipe_does(changing):
 
 def test_a_narrower_run_after_a_change_names_what_it_left_stale(folder, quickly, changing):
     changing.setattr(MeanOrMode, "version", 99)
+    assert "Stale: 2 of these scores" in quickly("report", folder)
     quickly("replicate", *PART, "--scenarios", 1, "--out", folder)
     assert statuses(folder) == {(1, "MD"): "ok", (1, "SI"): "ok", (12, "MD"): "ok", (12, "SI"): "stale"}
     write_report(folder)
@@ -158,3 +159,10 @@ def test_a_row_of_format_1_on_an_unconverged_chain_is_stale(tmp_path, quickly):
     copies.to_csv(folder / "imputations.csv", index=False)
     quickly("merge", folder, "--out", tmp_path / "new")
     assert [method for (_, method), status in statuses(tmp_path / "new").items() if status == "stale"] == ["EMB_Hom"]
+
+
+def test_rows_of_format_1_from_other_packages_are_stale(tmp_path, quickly):
+    folder = shutil.copytree(ROOT / "tests/released/run-2020", tmp_path / "old")
+    (folder / "record.json").write_text((folder / "record.json").read_text().replace('"3.9.3"', '"3.8.0"'))
+    quickly("merge", folder, "--out", tmp_path / "new")
+    assert set(statuses(tmp_path / "new").values()) == {"stale"}

@@ -79,10 +79,14 @@ def difference_in_sds(table: Table, first: Floats, second: Floats) -> float:
     return largest
 
 
+def same_values(table: Table, first: Floats, second: Floats) -> bool:
+    return difference_in_sds(table, first, second) <= ROUNDING_IN_SDS
+
+
 def same_result(table: Table, first: Imputed, second: Imputed) -> bool:
     """Whether two of Amelia's results for the table are the same but for rounding. The notes name the ridge."""
     same_chain = first.notes == second.notes and first.em_iterations == second.em_iterations
-    return same_chain and difference_in_sds(table, first.values, second.values) <= ROUNDING_IN_SDS
+    return same_chain and same_values(table, first.values, second.values)
 
 
 @dataclass(frozen=True)

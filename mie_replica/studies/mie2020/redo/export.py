@@ -40,12 +40,12 @@ def export(
         raise InputError("Scenario 0 is the complete data, which needs no method; leave --method out.")
     if scenario and bool(method) != bool(learner):
         raise InputError("A cell has a --method and a --learner; give both, or neither for the rows alone.")
-    choices |= {"datasets": dataset, "scenarios": "1", "methods": method or "MD", "learners": learner or "NB"}
+    choices |= {"datasets": dataset, "scenarios": str(scenario), "methods": method or "MD", "learners": learner or "NB"}
     request = Request.parse(STUDY, "quick", out, **choices)
     if len(request.datasets) + len(request.selection.methods) + len(request.selection.learners) > 3:
         raise InputError("An export is of one dataset, method and learner; run it once for each.")
     [chosen], changes = request.datasets, request.selection.settings
-    [experiment] = (settings.changed(each, changes) for each in STUDY.experiments(request.selection, chosen))
+    *_, experiment = (settings.changed(each, changes) for each in STUDY.experiments(request.selection, chosen))
     trial = Trial(chosen, experiment.protocol, SCENARIOS[scenario], repeat)
     [the_method], [the_learner] = experiment.methods, experiment.learners
     _, [training] = prepare(trial)
@@ -54,7 +54,8 @@ def export(
     train, outputs = training.train.table(inputs), [inputs.outputs[task.key] for task in imputations]
 
     cell = f"{chosen.name}, scenario {scenario}, repeat {repeat}, {request.selection.protocol} protocol"
-    cell += f", changed settings {settings.label(changes)}" if changes else ""
+    if label := next(row.known["settings"] for row in request.plan.rows if row.sheet == "results"):
+        cell += f", changed settings {label}"
     tables = {"train": train, "test": training.test.table(inputs)}
     tables |= {f"imputed-{k}": train.with_gaps_filled(each.arrays["cells"]) for k, each in enumerate(outputs, start=1)}
     with TemporaryDirectory() as scratch:
