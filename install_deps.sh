@@ -9,15 +9,33 @@ fail() { echo "install_deps.sh: $1" >&2; exit 2; }
 ready() { [[ -x $venv/bin/python && -f $venv/installed && $(<"$venv/installed") == "$wanted" ]]; }
 
 find_python() {
-    for name in ${PYTHON:-python3 python3.13 python3.12 python3.11}; do
+    for name in ${PYTHON:-python3 python3.14 python3.13 python3.12 python3.11}; do
         "$name" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo "$name" && return
     done
     return 1
 }
 
+# Below this, pip finds no wheel of pyarrow and sets out to compile it.
+check_glibc() {
+    "$python" -c '
+import platform, sys
+libc, version = platform.libc_ver()
+sys.exit(libc == "glibc" and [int(part) for part in version.split(".")] < [2, 28])' ||
+        fail "this Linux has a glibc older than 2.28; use the container, as docs/container.md shows."
+}
+
+# Until this shell ends. NFS locks only a descriptor that is open for writing, and macOS has no flock command.
+lock() {
+    { exec 9>>"$venv.lock"; } 2>/dev/null || fail "cannot write to $root; copy it to a folder of your own."
+    "$python" -c 'import fcntl; fcntl.flock(9, fcntl.LOCK_EX)' 2>/dev/null ||
+        fail "cannot lock $venv.lock; copy $root to a file system that has locks."
+}
+
 install() {
-    ready && return
     python=$(find_python) || fail "found no Python 3.11 or later; install one, or name it in PYTHON."
+    check_glibc
+    lock
+    ready && return
     echo "Installing the Python environment into $venv"
     # Only an environment that was made here can be brought up to date: its scripts name their folder.
     grep -qsF "$venv" "$venv/bin/pip" && [[ -x $venv/bin/python ]] || "$python" -m venv --clear "$venv" ||
@@ -28,7 +46,7 @@ install() {
     echo "$wanted" >"$venv/installed"
 }
 
-ready || (flock 9 && install) 9<"$root/install_deps.sh" >&2 </dev/null
+ready || (install) >&2 </dev/null
 
 export VIRTUAL_ENV=$venv PATH=$venv/bin:$PATH
 exec "$@"

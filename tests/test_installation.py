@@ -1,7 +1,6 @@
 import os
 import platform
 import shutil
-import socket
 import subprocess
 import sys
 import sysconfig
@@ -29,7 +28,7 @@ def test_the_lock_has_a_checksum_for_everything_and_no_address():
 
 def test_a_killed_set_up_resumes_and_two_at_once_do_not_collide(tmp_path):
     toolchain.ensure()
-    # The downloads are shared, so that this fetches only what pip does.
+    # The downloads are shared, so that this fetches nothing.
     (tmp_path / "cache").symlink_to(toolchain.home() / "cache")
 
     def start():
@@ -47,14 +46,6 @@ def test_a_killed_set_up_resumes_and_two_at_once_do_not_collide(tmp_path):
     assert printed.count(b"Setting up Weka") == 1
     assert "FAILED" not in mie("doctor", MIE_HOME=str(tmp_path)).stdout
     shutil.rmtree(next(tmp_path.glob("toolchain-*")))
-
-
-def test_no_network_gets_one_line(tmp_path):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        proxy = f"http://127.0.0.1:{closed.getsockname()[1]}"
-        offline = {"HTTPS_PROXY": proxy, "https_proxy": proxy, "NO_PROXY": "", "no_proxy": ""}
-        assert "check the network" in refusal("setup", MIE_HOME=str(tmp_path), **offline)
 
 
 @pytest.mark.parametrize("home", ["/dev/null/home", "/dev/null/with space"])

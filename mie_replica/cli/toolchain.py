@@ -1,16 +1,28 @@
 """mie setup, mie doctor."""
 
+from pathlib import Path
+
 import click
 
+from mie_replica.cli import options
 from mie_replica.cli.printing import show, show_table
 
 
 @click.command()
-def setup() -> None:
+@click.option("--fetch", type=options.PATH, metavar="DIR", help="Only download, for a machine that has no network.")
+@click.option("--from", "fetched", type=options.FOLDER, metavar="DIR", help="Install from what --fetch gathered.")
+def setup(fetch: Path | None, fetched: Path | None) -> None:
     """Install the locked R, Java and Weka. MIE_HOME moves them from your cache folder."""
     from mie_replica.toolchain import ensure
+    from mie_replica.toolchain.install import fetch_all
 
-    show(f"The toolchain is ready in {ensure().root}")
+    if fetch and fetched:
+        raise click.UsageError("Give --fetch on the machine with a network, and --from on the other.")
+    if fetch:
+        fetch_all(fetch)
+        show(f"Copy {fetch} to the other machine, and run `mie setup --from DIR` there.")
+    else:
+        show(f"The toolchain is ready in {ensure(fetched).root}")
 
 
 @click.command()

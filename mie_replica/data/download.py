@@ -9,14 +9,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 import ncompress  # type: ignore[import-untyped]
-import pooch
-import requests
 from filelock import FileLock
 
 from mie_replica.data.sources import DataFile
 from mie_replica.errors import InputError
+from mie_replica.toolchain.fetching import FetchError, fetch
 
-TIMEOUT_SECONDS = 30
 DECOMPRESSORS = {"": bytes, ".gz": gzip.decompress, ".Z": ncompress.decompress}
 
 
@@ -41,10 +39,9 @@ def _advice(sources: Sequence[DataFile], folder: Path) -> str:
 
 def _fetch(url: str, path: Path, advice: str) -> bytes:
     try:
-        pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)(url, str(path), None)
-    except requests.RequestException as error:
-        cause = "no connection" if error.response is None else f"HTTP status {error.response.status_code}"
-        raise InputError(f"Cannot download {url}: {cause}. Try again when online, or {advice}") from error
+        fetch(url, path)
+    except FetchError as error:
+        raise InputError(f"Cannot download {url}: {error}, or {advice}") from error
     return path.read_bytes()
 
 

@@ -1,10 +1,23 @@
 """The locked R, Java and Weka, and their installer."""
 
+from pathlib import Path
+
 from mie_replica.toolchain.environment import enter, run
-from mie_replica.toolchain.install import ensure
-from mie_replica.toolchain.paths import Toolchain, home
+from mie_replica.toolchain.paths import Toolchain, home, toolchain
+from mie_replica.toolchain.requirements import check_system
 
 __all__ = ["activate", "ensure", "home", "rscript"]
+
+
+def ensure(fetched: Path | None = None) -> Toolchain:
+    """The toolchain, set up first where it has to be: from the folder `fetched`, or else from the network."""
+    tools = toolchain()
+    check_system(tools)
+    if tools.unfinished():
+        from mie_replica.toolchain.install import install  # Slow to import, and seldom needed.
+
+        install(tools, fetched)
+    return tools
 
 
 def activate() -> Toolchain:

@@ -1,107 +1,96 @@
 """Sets the toolchain up, part by part. A finished part is marked, so that an interrupted set-up resumes."""
 
-import platform
 import shutil
 import subprocess
-import sys
 import tarfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 from rich.console import Console
 from rich.status import Status
 
 from mie_replica.errors import InputError
+from mie_replica.toolchain.archives import SOURCE_PARTS, Archives, pip
+from mie_replica.toolchain.conda import install_packages
 from mie_replica.toolchain.environment import run
-from mie_replica.toolchain.lock import OLDEST_GLIBC, locked
-from mie_replica.toolchain.paths import Toolchain, java_sources, toolchain
+from mie_replica.toolchain.lock import locked
+from mie_replica.toolchain.paths import FINISHED, Toolchain, java_sources
 
 
-def install_r_and_java(tools: Toolchain, status: Status) -> None:
-    from mie_replica.toolchain.conda import install_packages
-
-    total = len(locked()["conda"])
-    counts = iter(range(1, total + 1))
-    install_packages(tools.prefix, tools.root.parent / "cache", lambda: status.update(f"{next(counts)} of {total}"))
+def install_r_and_java(tools: Toolchain, archives: Archives, status: Status) -> None:
+    install_packages(archives.conda_packages(status.update), tools.prefix, tools.cache / "packages", status.update)
 
 
-def pip(tools: Toolchain, part: str, *arguments: str | Path) -> None:
-    """Runs pip on one locked source archive, so that it comes from the index that the user has set."""
-    requirement = tools.root / f"{part}.txt"
-    requirement.write_text("{requirement} --hash=sha256:{sha256}\n".format(**locked()[part]))
-    run(tools, sys.executable, "-m", "pip", *arguments, "--no-deps", "--no-build-isolation", "-r", requirement)
-
-
-def install_rpy2(tools: Toolchain, _: Status) -> None:
+def install_rpy2(tools: Toolchain, archives: Archives, _: Status) -> None:
     # Not from pip's cache, which may hold a build against another R.
-    pip(tools, "rpy2", "install", "--no-cache-dir", "--no-user", "--target", tools.rpy2)
+    pip("install", "--no-index", "--no-cache-dir", "--no-user", "--target", tools.rpy2, archives.source("rpy2"))
 
 
-def install_weka(tools: Toolchain, _: Status) -> None:
-    with TemporaryDirectory() as scratch:
-        pip(tools, "weka", "download", "--dest", scratch)
-        with tarfile.open(next(Path(scratch).iterdir())) as archive:
-            jar = archive.extractfile(locked()["weka"]["member"])
-            assert jar
-            tools.weka_jar.write_bytes(jar.read())
+def install_weka(tools: Toolchain, archives: Archives, _: Status) -> None:
+    with tarfile.open(archives.source("weka")) as archive:
+        jar = archive.extractfile(locked()["weka"]["member"])
+        assert jar
+        tools.weka_jar.write_bytes(jar.read())
 
 
-def compile_java(tools: Toolchain, _: Status) -> None:
+def compile_java(tools: Toolchain, *_: object) -> None:
     run(tools, tools.java_home / "bin" / "javac", "-cp", tools.weka_jar, "-d", tools.classes, *java_sources())
-
-
-def unfinished(tools: Toolchain) -> list[tuple[str, Path, Callable[[Toolchain, Status], None]]]:
-    parts = [
-        ("R, its packages and Java", tools.prefix, install_r_and_java),
-        ("rpy2", tools.rpy2, install_rpy2),
-        ("Weka", tools.weka_jar.parent, install_weka),
-        ("the Java side", tools.classes, compile_java),
-    ]
-    return [(name, folder, install) for name, folder, install in parts if not (folder / "finished").exists()]
-
-
-def check_platform(tools: Toolchain) -> None:
-    here = (platform.system(), platform.machine(), platform.libc_ver()[0])
-    if here != ("Linux", "x86_64", "glibc"):
-        raise InputError(
-            f"The locked R and Java need x86-64 Linux with glibc {OLDEST_GLIBC} or later, and this is "
-            f"{' '.join(here).strip()}; use such a machine or container. `mie report` works anywhere."
-        )
-    if any(character.isspace() for character in str(tools.root)):
-        raise InputError(f"R cannot run from a path with spaces ({tools.root}); set MIE_HOME to a folder without any.")
 
 
 def cause(error: Exception) -> str:
     if isinstance(error, subprocess.CalledProcessError):
         lines = error.stderr.strip().splitlines() or [str(error)]
-        return str(next((line for line in lines if "error" in line.lower()), lines[-1]))
+        return str(next((line for line in lines if "error" in line.lower()), lines[-1])).strip()
     return " ".join(str(error).split())
 
 
-def ensure() -> Toolchain:
-    """The toolchain, set up first where it has to be."""
-    tools = toolchain()
-    if not unfinished(tools):
-        return tools
-    check_platform(tools)
-    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+@contextmanager
+def failures_named(folder: Path, when_unwritable: str) -> Iterator[None]:
     try:
+        yield
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot set up in {folder} ({error}); {when_unwritable}.") from error
+    except Exception as error:  # rattler's errors share no base class
+        raise InputError(
+            f"Set-up stopped ({cause(error)}); check the network and the free disk space, then run this again."
+        ) from error
+
+
+def standard_error() -> Console:
+    return Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+
+
+def install(tools: Toolchain, fetched: Path | None) -> None:
+    archives = Archives(fetched.absolute(), offline=True) if fetched else Archives(tools.cache / "archives")
+    parts: dict[Path, tuple[str, Callable[[Toolchain, Archives, Status], None]]] = {
+        tools.prefix: ("R, its packages and Java", install_r_and_java),
+        tools.rpy2: ("rpy2", install_rpy2),
+        tools.weka_jar.parent: ("Weka", install_weka),
+        tools.classes: ("the Java side", compile_java),
+    }
+    console = standard_error()
+    with failures_named(tools.root, "set MIE_HOME to a folder with 3 GB free"):
         tools.root.mkdir(parents=True, exist_ok=True)
-        # One lock for every toolchain in this home, as they share the package cache.
+        # One lock for every toolchain in this home, as they share the cache.
         with console.status("Waiting for another set-up") as status, FileLock(tools.root.parent / "setup.lock"):
-            for name, folder, install in unfinished(tools):
+            for folder in tools.unfinished():
+                name, install_part = parts[folder]
                 console.print(f"Setting up {name} in {tools.root}")
                 status.update("")
                 shutil.rmtree(folder, ignore_errors=True)
                 folder.mkdir()
-                install(tools, status)
-                (folder / "finished").touch()
-    except OSError as error:
-        raise InputError(
-            f"Cannot set up in {tools.root} ({error}); set MIE_HOME to a folder with 3 GB free."
-        ) from error
-    except Exception as error:  # rattler's errors share no base class
-        raise InputError(f"Set-up stopped ({cause(error)}); check the network, then run `mie setup`.") from error
-    return tools
+                install_part(tools, archives, status)
+                (folder / FINISHED).touch()
+
+
+def fetch_all(folder: Path) -> None:
+    """Gathers what a machine without a network needs for its set-up, and installs nothing."""
+    archives = Archives(folder.absolute())
+    with failures_named(folder, "choose a folder with 1 GB free"), standard_error().status("Fetching") as status:
+        archives.conda_packages(status.update)
+        for part in SOURCE_PARTS:
+            archives.source(part)

@@ -4,12 +4,12 @@ import hashlib
 import json
 from functools import cache
 from pathlib import Path
-from typing import Any, Final
+from typing import Any
 
 LOCK_FILE = Path(__file__).with_name("lock.json")
+# Each conda package's path in the channel. It decides no result, so it is no part of the lock's identity.
+ARCHIVES_FILE = LOCK_FILE.with_name("archives.json")
 CHANNEL = "conda-forge"
-SUBDIRS: Final = ("linux-64", "noarch")
-OLDEST_GLIBC = "2.17"
 
 CONDA_NAMES = {
     "R": "r-base",

@@ -1,6 +1,7 @@
 """Where the toolchain lives."""
 
 import os
+import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -12,6 +13,7 @@ from mie_replica.toolchain.lock import digest, lock_id
 
 PACKAGE = Path(__file__).parents[1]
 WRAPPER_JARS = ("python-weka-wrapper.jar", "mtj.jar", "core.jar", "arpack_combined.jar")
+FINISHED = "finished"
 
 
 def home() -> Path:
@@ -33,6 +35,15 @@ def java_sources() -> dict[Path, bytes]:
 class Toolchain:
     root: Path
 
+    def unfinished(self) -> list[Path]:
+        """The folders of the parts that are still to be set up, in order."""
+        parts = (self.prefix, self.rpy2, self.weka_jar.parent, self.classes)
+        return [folder for folder in parts if not (folder / FINISHED).exists()]
+
+    @property
+    def cache(self) -> Path:
+        return self.root.parent / "cache"
+
     @property
     def prefix(self) -> Path:
         return self.root / "conda"
@@ -40,6 +51,12 @@ class Toolchain:
     @property
     def r_home(self) -> Path:
         return self.prefix / "lib" / "R"
+
+    def r_home_as_installed(self) -> Path:
+        """R knows its folder by the path that set-up used, and objects to any other, such as one through a link."""
+        launcher = self.r_home / "bin" / "R"
+        named = re.search(rb"^R_HOME_DIR=(.+)", launcher.read_bytes(), re.MULTILINE) if launcher.exists() else None
+        return Path(os.fsdecode(named[1])) if named else self.r_home
 
     @property
     def java_home(self) -> Path:

@@ -1,12 +1,18 @@
-"""Writes lock.json anew: `python -m mie_replica.toolchain.relock`. For maintainers; a new lock can change results."""
+"""Writes lock.json and archives.json anew: `python -m mie_replica.toolchain.relock`.
+
+For maintainers; a new lock can change results.
+"""
 
 import asyncio
 import json
+from typing import Final
 
 import rattler
 
-from mie_replica.toolchain.lock import CHANNEL, LOCK_FILE, OLDEST_GLIBC, SUBDIRS
+from mie_replica.toolchain.lock import ARCHIVES_FILE, CHANNEL, LOCK_FILE
 
+SUBDIRS: Final = ("linux-64", "noarch")
+OLDEST_SYSTEM = {"__glibc": "2.17", "__linux": "3.10", "__unix": "0"}
 # No later R solves with all three imputers.
 SOLVED = (
     *("r-base=4.2.3", "r-mice=3.16.0", "r-amelia=1.8.0", "r-randomforest=4.7_1.1"),
@@ -23,7 +29,7 @@ UNSOLVED = (
 async def records() -> list[rattler.RepoDataRecord]:
     system = [
         rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0"))
-        for name, version in {"__glibc": OLDEST_GLIBC, "__linux": "3.10", "__unix": "0"}.items()
+        for name, version in OLDEST_SYSTEM.items()
     ]
     solved = await rattler.solve([CHANNEL], SOLVED, platforms=SUBDIRS, virtual_packages=system)
     unsolved = await rattler.Gateway().query([CHANNEL], SUBDIRS, UNSOLVED, recursive=False)
@@ -31,10 +37,12 @@ async def records() -> list[rattler.RepoDataRecord]:
 
 
 if __name__ == "__main__":
-    lock = json.loads(LOCK_FILE.read_text())
+    lock, chosen = json.loads(LOCK_FILE.read_text()), asyncio.run(records())
     lock["conda"] = {
         record.name.normalized: {"version": str(record.version), "build": str(record.build), "sha256": digest.hex()}
-        for record in asyncio.run(records())
+        for record in chosen
         if (digest := record.sha256)
     }
-    LOCK_FILE.write_text(json.dumps(lock, indent=1, sort_keys=True) + "\n")
+    archives = {record.name.normalized: f"{record.subdir}/{record.file_name}" for record in chosen}
+    for path, content in ((LOCK_FILE, lock), (ARCHIVES_FILE, archives)):
+        path.write_text(json.dumps(content, indent=1, sort_keys=True) + "\n")

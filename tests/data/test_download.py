@@ -4,7 +4,9 @@ import gzip
 import hashlib
 import io
 import socket
+import ssl
 import threading
+import time
 import zipfile
 from dataclasses import replace
 from functools import partial
@@ -13,6 +15,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import ncompress
 import numpy as np
 import pytest
+from distributed import Security
+from mirrors import CUT_SHORT, serving
 
 from mie_replica.data.download import download
 from mie_replica.data.sources import DataFile
@@ -35,7 +39,8 @@ def source_at(url):
 
 
 @pytest.fixture(autouse=True)
-def no_proxy(monkeypatch):
+def direct_and_without_pauses(monkeypatch):
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 
@@ -94,6 +99,21 @@ def test_no_network(tmp_path):
     with socket.socket() as closed, pytest.raises(InputError, match=r"^Cannot download .* no connection.*DIR$"):
         closed.bind(("127.0.0.1", 0))
         download([source_at(f"http://127.0.0.1:{closed.getsockname()[1]}/t.zip")], tmp_path / "t")
+
+
+def test_a_download_is_tried_again(tmp_path):
+    with serving({"/t.data": CONTENT}, faults=[503, CUT_SHORT]) as server:
+        download([source_at(f"{server.url}/t.data")], tmp_path / "t")
+    assert (tmp_path / "t" / "t.data").read_bytes() == CONTENT
+
+
+def test_an_untrusted_certificate_is_named(tmp_path):
+    self_signed = Security.temporary()
+    (pem := tmp_path / "server.pem").write_text(self_signed.tls_worker_key + self_signed.tls_worker_cert)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    with serving({}, tls=tls) as server, pytest.raises(InputError, match=r"certificate.*REQUESTS_CA_BUNDLE"):
+        download([source_at(f"{server.url}/t.data")], tmp_path / "t")
 
 
 def test_an_unwritable_folder_is_named(serve, tmp_path):
