@@ -8,6 +8,7 @@ from typing import NoReturn
 import click
 
 from mie_replica.cli import data, own, results, study, toolchain
+from mie_replica.cli.printing import printable
 from mie_replica.errors import InputError, MethodError
 
 FAILED, WRONG_INPUT, INTERRUPTED = 1, 2, 130
@@ -27,7 +28,7 @@ def mie() -> None:
 
 
 def stop(message: str, status: int) -> NoReturn:
-    click.echo(f"mie: {' '.join(message.split())}", err=True)
+    click.echo(f"mie: {printable(' '.join(message.split()))}", err=True)
     sys.exit(status)
 
 
@@ -36,12 +37,24 @@ def resumption() -> str:
     return "Finished work is kept, and the same command resumes." if resumes else ""
 
 
+def hang_up(number: int, _: object) -> NoReturn:
+    signal.signal(number, signal.SIG_IGN)  # The terminal and the shell each send one, and cleaning up must finish.
+    raise KeyboardInterrupt
+
+
+def end_on_signals_as_on_ctrl_c() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Windows has no SIGHUP, and under `nohup` it has to stay ignored.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, hang_up)
+
+
 def main() -> None:
     # The cores belong to the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Users' names and classes keep their spelling in any locale.
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    end_on_signals_as_on_ctrl_c()
     try:
         sys.exit(mie(standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

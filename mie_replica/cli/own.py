@@ -1,6 +1,6 @@
 """mie evaluate, mie impute, mie fit, mie predict."""
 
-import shlex
+import io
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mie_replica.cli import options
-from mie_replica.cli.printing import report_on, show
+from mie_replica.cli.printing import command_line, printable, report_on, show
 from mie_replica.cli.reading import reading_options, show_notes, show_reading
 from mie_replica.model import DEFAULT_LEARNER, DEFAULT_METHOD
 
@@ -67,10 +67,10 @@ def evaluate(
 
     design = Design.parse(methods, learners, scenarios, **counts)
     reading = read_table(table, how, target)
-    evaluation = Evaluation(table.stem, reading, design, out, jobs)
+    evaluation = Evaluation(printable(table.stem), reading, design, out, jobs)
     show_reading(reading)
     show_notes(evaluation.table["remarks"])
-    failed = evaluation.run(shlex.join(["mie", *sys.argv[1:]]))
+    failed = evaluation.run(command_line())
     report_on(out)
     return int(failed > 0)
 
@@ -158,5 +158,7 @@ def predict(model: Path, table: Path, how: "ReadOptions") -> None:
     """Print each row's predicted class and the class probabilities, as CSV. Columns match by name."""
     from mie_replica.model.prediction import predict
 
-    for note in predict(model, table, how, workers(1), sys.stdout):
-        click.echo(f"{note}.", err=True)
+    notes = predict(model, table, how, workers(1), rows := io.StringIO())
+    sys.stdout.write(printable(rows.getvalue()) if sys.stdout.isatty() else rows.getvalue())
+    for note in notes:
+        click.echo(printable(f"{note}."), err=True)

@@ -1,14 +1,40 @@
-"""Text and tables for the terminal. Names are printed as they are, never read as markup."""
+"""Text and tables for the terminal. A name is never read as markup, or as a command to the terminal."""
 
+import re
+import shlex
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+# Control codes other than tab and new line, which a terminal would obey, and the bytes of a name that is not UTF-8.
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\udc80-\udcff]")
 
 
-def show(*things: object) -> None:
+def printable(text: str) -> str:
+    """With each such byte spelled out, as in `\\x1b`."""
+    return UNPRINTABLE.sub(lambda found: f"\\x{ord(found[0]) & 0xFF:02x}", text)
+
+
+def command_line() -> str:
+    """This command, for a record."""
+    return printable(shlex.join(["mie", *sys.argv[1:]]))
+
+
+def show(*things: "RenderableType") -> None:
     from rich.console import Console
+    from rich.segment import Segment, Segments
 
+    console = Console(markup=False, highlight=False, emoji=False)
     for thing in things:
-        Console(markup=False, highlight=False, emoji=False).print(thing, soft_wrap=isinstance(thing, str))
+        if isinstance(thing, str):
+            console.print(printable(thing), soft_wrap=True)
+        else:
+            pieces = (Segment(printable(piece.text), piece.style) for piece in console.render(thing))
+            console.print(Segments(pieces), crop=False)
 
 
 def report_on(folder: Path) -> None:
@@ -26,5 +52,5 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[object]], numbers:
     )
     table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for row in rows:
-        table.add_row(*(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row))
+        table.add_row(*(f"{cell:,}" if isinstance(cell, int) else printable(str(cell)) for cell in row))
     show(table)

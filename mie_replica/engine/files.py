@@ -1,9 +1,33 @@
 """Writing that leaves either the old file or the whole new one."""
 
 import os
+import stat
 from pathlib import Path
 
+from mie_replica.errors import InputError
+
 UNFINISHED = ".mie-draft"
+
+
+def refuse_read_only(path: Path) -> None:
+    """Renaming would replace such a file all the same. The superuser may write anything, so the mode counts too."""
+    if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR):
+        raise InputError(f"{path} is read-only; make it writable, or choose another --out.")
+
+
+def inherit_access(draft: Path, replaced: Path) -> None:
+    """Whoever could not read the old file cannot read the new one."""
+    if not replaced.exists():
+        return
+    old, new = replaced.stat(), draft.stat()
+    mode = old.st_mode
+    if old.st_gid != new.st_gid:
+        try:
+            os.chown(draft, -1, old.st_gid)
+        except OSError:  # Not one of this user's groups, so its rights would go to another.
+            mode &= ~stat.S_IRWXG
+    if mode != new.st_mode:
+        draft.chmod(stat.S_IMODE(mode))
 
 
 def write_atomically(path: Path, content: bytes, durable: bool = True) -> None:
@@ -11,6 +35,7 @@ def write_atomically(path: Path, content: bytes, durable: bool = True) -> None:
     draft = path.with_name(f"{path.name}.{os.getpid()}{UNFINISHED}")
     try:
         with draft.open("wb") as file:
+            inherit_access(draft, path)
             file.write(content)
             if durable:
                 file.flush()

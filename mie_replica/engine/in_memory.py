@@ -1,14 +1,13 @@
-"""Runs tasks whose outputs are wanted at once, with nothing kept on disk. The first failure stops them."""
+"""Runs tasks whose outputs are wanted at once, with nothing left on disk. The first failure stops them."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from mie_replica.data.table import Table
 from mie_replica.engine.executors.local import LocalExecutor
 from mie_replica.engine.graph import OK, Inputs, Node, Output, Task, View, in_order
 from mie_replica.engine.schedule import Executor, RunOptions, execute, load_tables
+from mie_replica.engine.scratch import Scratch
 from mie_replica.engine.store import Store
 from mie_replica.errors import MethodError
 
@@ -38,8 +37,8 @@ def compute(goals: Sequence[Node], workers: AbstractContextManager[Executor], fo
     tasks = in_order(kept := nearest_tasks(goals))
     tables = load_tables([*tasks, *goals])
     summaries: dict[Task, Output] = {}
-    with TemporaryDirectory() as scratch, workers as executor:
-        store = Store(Path(scratch))
+    with Scratch() as scratch, workers as executor:
+        store = Store(scratch)
         follow(until_failure(execute(tasks, summaries, tables, store, executor, RunOptions()), summaries), tasks)
         return Inputs(tables, {task.key: store.load(task.key) for task in kept})
 

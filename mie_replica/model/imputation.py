@@ -1,17 +1,18 @@
 """`mie impute`: completed copies of a table, spelled as the table is."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from mie_replica.data.reader import Reading, Sheet
 from mie_replica.data.table import Table
-from mie_replica.engine.files import UNFINISHED
+from mie_replica.engine.files import inherit_access, refuse_read_only, write_atomically
 from mie_replica.engine.graph import Output, Source
+from mie_replica.engine.scratch import Scratch
 from mie_replica.errors import InputError
 from mie_replica.model.checks import imputers_notes, writable_start
 from mie_replica.model.computing import Workers
@@ -20,6 +21,8 @@ from mie_replica.model.methods import Training
 from mie_replica.model.recoding import Coding, with_class
 
 COPY = re.compile(r"imputed-([0-9]+)\.csv")
+# Beside the copies: their checksums, by which a later run knows them from the user's own files.
+RECEIPT = ".mie-copies"
 
 
 @dataclass(frozen=True)
@@ -65,23 +68,52 @@ def impute(reading: Reading, imputer: str, m: int, seed: int, workers: Workers) 
     return Imputation(reading, features, [inputs.outputs[task.key] for task in tasks])
 
 
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def copies_in(out: Path) -> dict[Path, int]:
+    """The files that have a copy's name, each with its number."""
+    return {path: int(copy[1]) for path in sorted(out.glob("imputed-*.csv")) if (copy := COPY.fullmatch(path.name))}
+
+
+def check_replaceable(out: Path, m: int) -> list[str]:
+    """The copies may replace an earlier set, but only all of it, and only as it was written. Gives its checksums."""
+    receipt = out / RECEIPT
+    written = receipt.read_text(errors="replace").split() if receipt.is_file() else []
+    checksums = []
+    for path, number in copies_in(out).items():
+        if number > m or not path.is_file():
+            raise InputError(f"{path} would remain among the new copies; remove it, or choose another --out.")
+        refuse_read_only(path)
+        checksums.append(checksum(path))
+        if checksums[-1] not in written:
+            raise InputError(
+                f"{path} is not on record as written by `mie impute`, or has been changed since; "
+                "move or delete it, or choose another --out."
+            )
+    return checksums
+
+
 def check_room(out: Path, m: int, table: Path) -> None:
-    """The copies may replace an earlier set, but only all of it."""
     writable_start(out)
-    for path in out.glob("imputed-*.csv"):
-        if copy := COPY.fullmatch(path.name):
-            if path.resolve() == table.resolve():
-                raise InputError(f"The copies would replace the table {table} itself; choose another --out.")
-            if int(copy[1]) > m or not path.is_file():
-                raise InputError(f"{path} would remain among the new copies; remove it, or choose another --out.")
+    if table.resolve() in map(Path.resolve, copies_in(out)):
+        raise InputError(f"The copies would replace the table {table} itself; choose another --out.")
+    check_replaceable(out, m)
 
 
 def write_copies(sheets: Iterable[Sheet], out: Path) -> list[Path]:
     """None appears until all are written."""
-    with TemporaryDirectory(suffix=UNFINISHED, dir=writable_start(out)) as scratch:
+    with Scratch(inside=writable_start(out)) as scratch:
         drafts = []
         for number, sheet in enumerate(sheets, start=1):
-            drafts.append(Path(scratch, f"imputed-{number}.csv"))
+            drafts.append(scratch / f"imputed-{number}.csv")
             sheet.write(drafts[-1])
+        earlier = check_replaceable(out, len(drafts))  # Again, as imputing can take hours.
         out.mkdir(parents=True, exist_ok=True)
+        # First, and with the earlier set's, so that every copy is on record wherever this is stopped.
+        write_atomically(out / RECEIPT, "\n".join([*earlier, *map(checksum, drafts), ""]).encode())
+        for draft in drafts:
+            inherit_access(draft, out / draft.name)
         return [draft.replace(out / draft.name) for draft in drafts]

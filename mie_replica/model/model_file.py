@@ -12,7 +12,7 @@ import numpy as np
 
 from mie_replica.data.reader import Schema
 from mie_replica.data.table import Table
-from mie_replica.engine.files import write_atomically
+from mie_replica.engine.files import refuse_read_only, write_atomically
 from mie_replica.errors import InputError
 from mie_replica.model.checks import writable_start
 from mie_replica.model.filling import Filler
@@ -35,6 +35,7 @@ def check_room(out: Path) -> None:
                 archive.getinfo(DOCUMENT)
         except (zipfile.BadZipFile, KeyError, IsADirectoryError):
             raise InputError(f"{out} exists and is not a model; choose another file name for --out.") from None
+        refuse_read_only(out)
 
 
 def save(schema: Schema, model: Model, path: Path) -> None:

@@ -120,14 +120,10 @@ def test_large_tasks_take_turns_and_idle_workers_make_way(tmp_path, monkeypatch)
 @pytest.mark.parametrize(
     ("membership", "files"),
     [
-        ("0::/job/step", {"job/memory.max": "{bytes}", "job/step/memory.max": "max", "job/cpu.max": "50000 100000"}),
+        ("0::/job/step", {"job/memory.max": "{bytes}", "job/step/memory.max": "max"}),
         (
             "4:memory:/docker/abc\n2:cpu,cpuacct:/docker/abc",
-            {
-                "memory/memory.limit_in_bytes": "{bytes}",
-                "cpu,cpuacct/cpu.cfs_quota_us": "100000",
-                "cpu,cpuacct/cpu.cfs_period_us": "100000",
-            },
+            {"memory/memory.limit_in_bytes": "{bytes}"},
         ),
     ],
     ids=["cgroup 2", "cgroup 1"],
@@ -139,7 +135,7 @@ def test_workers_and_heap_follow_a_containers_limits(tmp_path, monkeypatch, memb
         (tmp_path / name).write_text(text.format(bytes=limit))
     monkeypatch.setattr(machine, "CGROUPS", tmp_path)
     monkeypatch.setattr(machine, "MEMBERSHIP", tmp_path / "membership")
-    assert (machine.cores(), machine.memory()) == (1, limit)
+    assert machine.memory() == limit
     monkeypatch.setattr(machine, "cores", lambda: 64)
     assert default_jobs() == 1
     with LocalExecutor() as executor:

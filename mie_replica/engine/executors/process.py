@@ -5,11 +5,9 @@ the caller's script again, and has to start from inside other pools' daemon work
 """
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 from multiprocessing import Pipe
 from pathlib import Path
@@ -19,6 +17,7 @@ import psutil
 
 from mie_replica import toolchain
 from mie_replica.bridges.weka import HEAP_VARIABLE
+from mie_replica.engine.scratch import Scratch
 from mie_replica.errors import MethodError
 from mie_replica.toolchain.environment import environment
 
@@ -37,20 +36,20 @@ class Died(MethodError):
 class Process:
     def __init__(self, heap: int | None = None) -> None:
         tools = toolchain.ensure()
-        self.scratch = Path(tempfile.mkdtemp(prefix="mie-"))
+        self.scratch = Scratch()
         self.connection, theirs = Pipe()
         settings = {
             "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path),
             "MIE_HOME": str(toolchain.home()),
-            "TMPDIR": str(self.scratch),
+            "TMPDIR": str(self.scratch.path),
             # NumPy would load the system's C++ library first, which may be too old for R's packages.
             "LD_PRELOAD": str(tools.prefix / "lib" / "libstdc++.so.6"),
         }
-        with theirs, (self.scratch / "log").open("wb") as log:
+        with theirs, (self.scratch.path / "log").open("wb") as log:
             self.child = subprocess.Popen(
                 [sys.executable, "-m", "mie_replica.engine.executors.serve", str(theirs.fileno())],
                 env=({HEAP_VARIABLE: f"{heap >> 20}m"} if heap else {}) | environment(tools) | settings,
-                cwd=self.scratch,
+                cwd=self.scratch.path,
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.PIPE,
                 stdout=log,
@@ -74,7 +73,7 @@ class Process:
         return result
 
     def last_words(self) -> str:
-        lines = (self.scratch / "log").read_text(errors="replace").strip().splitlines()
+        lines = (self.scratch.path / "log").read_text(errors="replace").strip().splitlines()
         return " ".join(lines[-1].split()) if lines else ""
 
     def resident_bytes(self) -> int:
@@ -86,7 +85,7 @@ class Process:
     def close(self) -> None:
         with self.child, self.connection:
             self.child.kill()
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.scratch.remove()
 
     def __enter__(self) -> Self:
         return self
