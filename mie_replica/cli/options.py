@@ -89,6 +89,6 @@ execution = together(
         "--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, or with `slurm` on --jobs Slurm jobs."
     ),
     click.option(
-        "--interface", metavar="NAME", help="The network that Slurm's nodes share, such as ib0.  [default: lo]"
+        "--interface", metavar="NAME", help="The network that Slurm's nodes share, such as ib0.  [default: the site's]"
     ),
 )

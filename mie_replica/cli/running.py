@@ -1,8 +1,6 @@
 """What `replicate` and `audit` do with a request: choose an executor, run, report."""
 
-import shlex
 import signal
-import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +8,7 @@ from typing import Any
 import click
 
 from mie_replica.cli.forecast import obstacles
-from mie_replica.cli.printing import report_on
+from mie_replica.cli.printing import command_line, report_on
 from mie_replica.engine.executors.local import LocalExecutor, usable_bytes
 from mie_replica.engine.graph import Task
 from mie_replica.engine.schedule import Executor, RunOptions
@@ -42,7 +40,7 @@ def executor_for(scheduler: str | None, jobs: int | None, interface: str | None,
     # Importing dask-jobqueue makes Ctrl-C end the process silently, with status 0.
     signal.signal(signal.SIGINT, on_interrupt)
     if on_slurm:
-        return SlurmExecutor(tasks, jobs, interface or "lo")
+        return SlurmExecutor(tasks, jobs, interface)
     if jobs:
         raise InputError("A Dask cluster's workers decide how many tasks run at once; leave --jobs out.")
     return DaskExecutor(scheduler)
@@ -63,7 +61,7 @@ def run(
     plan, settings = request.plan(), RunOptions(stock, timeout, retry_failed)
     executor = executor_for(scheduler, jobs, interface, plan.tasks)
     with claim(request.out, request.record()) as folder:
-        entry = request.entry(shlex.join(["mie", *sys.argv[1:]]))
+        entry = request.entry(command_line())
         for source in earlier:
             if count := reuse(plan.tasks, Store.inside(source, stock), Store.inside(request.out, stock)):
                 entry.setdefault("reused", {})[str(source)] = count

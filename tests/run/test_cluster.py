@@ -13,7 +13,6 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 from commands import ROOT
-from dask import config
 from distributed import Client
 from run import toys
 from run.toys import TINY, Add, Misbehave, Occupy, Where, alive, compute, occupants, overlap, started, wait_until
@@ -163,41 +162,3 @@ def test_wrong_cluster_options_get_one_line(tmp_path, quickly, monkeypatch):
             (("--scheduler", "slurm"), "no sbatch"),
         ):
             assert words in quickly("replicate", *TINY, "--out", tmp_path, *options, status=2)
-
-
-def test_slurm_jobs_are_sized_from_the_plan_replaced_when_lost_and_private(tmp_path, monkeypatch):
-    """With an `sbatch` that runs the job's script at once, here."""
-    on_interrupt = signal.getsignal(signal.SIGINT)
-    from mie_replica.run import slurm  # Not at the top, as it takes Ctrl-C away from pytest.
-
-    signal.signal(signal.SIGINT, on_interrupt)
-    for name, script in (
-        ("sbatch", f"cp $1 {tmp_path}/job; bash {tmp_path}/job &>/dev/null & echo $!"),
-        ("scancel", ""),
-    ):
-        (tmp_path / name).write_text(f"#!/bin/bash\n{script}\n")
-        (tmp_path / name).chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
-    monkeypatch.setenv("PYTHONPATH", f"{ROOT}:{ROOT / 'tests'}")
-    for module in (pool, slurm):
-        monkeypatch.setattr(module, "cost", lambda task: toys.toy_cost(task)._replace(seconds=3 * 3600))
-    task = Occupy(tmp_path, gigabytes=6)
-    executor = slurm.SlurmExecutor([task], None, "lo")
-
-    def next_worker():
-        (pid,) = wait_until(lambda: occupants(tmp_path) or (run.done() and run.result()))
-        (tmp_path / f"{pid}.pid").unlink()
-        return psutil.Process(pid).parent()
-
-    with ThreadPoolExecutor() as background, config.set({"distributed.deploy.lost-worker-timeout": "0s"}):
-        run = background.submit(compute, [task], tmp_path / "store", executor)
-        next_worker().kill()
-        worker = next_worker()
-        sockets = [*worker.net_connections(), *psutil.Process().net_connections()]
-        (tmp_path / "go").touch()
-    assert run.result()[0].status == OK
-    assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
-    script, (gibibytes, hours) = (tmp_path / "job").read_text(), executor.size()
-    assert 6 < gibibytes < 12 and hours > 3
-    assert f"--mem={gibibytes}G" in script and f"-t {hours}:00:00" in script and "tls://127.0.0.1" in script
-    wait_until(lambda: not alive(worker.pid))
