@@ -107,7 +107,7 @@ def test_the_sites_settings_hold_and_a_run_stops_when_no_job_can_connect(slurm, 
     with config.set(settings), pytest.raises(InputError, match=r"Every Slurm job ended.*absent0.*--interface"):
         compute([Add(1)], tmp_path / "store", slurm.SlurmExecutor([Add(1)], 1, None))
     script = (controller / "latest-job").read_text()
-    assert "--lifetime 3h" in script and "--nthreads 1" in script
+    assert "--lifetime 3h" in script and "--nthreads 1" in script and "--protocol tls " in script
     assert len(jobs(controller)) == 1
 
 

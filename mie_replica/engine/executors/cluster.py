@@ -26,12 +26,15 @@ from mie_replica.errors import InputError
 JOBS_FOR_EACH_THREAD = 3
 SECONDS_BETWEEN_SURVEYS = 2
 CONNECT_SECONDS = 10
+# Dask takes about as long to give up a host that is cut off as one try takes, so one retry may come too early.
+DISTRIBUTION_RETRIES = 2
 # A job carries its imputations, so it can be large. Dask would warn of that, and keep the last thousand for its log.
 DASK_SETTINGS = {"distributed.admin.large-graph-warning-threshold": "2GB", "distributed.admin.low-level-log-length": 0}
 
 
 class DaskExecutor:
     waiting_notice = "Waiting for a Dask worker to join."
+    advice = "check that it is running, with this mie-replica on every machine"
 
     def __init__(self, address: str) -> None:
         self.address = address
@@ -74,15 +77,16 @@ class DaskExecutor:
         except Exception as error:  # Dask passes on whatever went wrong on another machine.
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             raise InputError(
-                f"Cannot use the Dask cluster at {self.address} ({type(error).__name__}: {cause}); check that it is "
-                "running, with this mie-replica on every machine, then run this again. Finished work is kept."
+                f"Cannot use the Dask cluster at {self.address} ({type(error).__name__}: {cause}); {self.advice}, "
+                "then run this again. Finished work is kept."
             ) from error
 
     def distribute(self, plugin: Site | Supply, name: str) -> None:
-        try:
-            self.client.register_plugin(plugin, name=name)
-        except OSError:  # A worker died meanwhile. The others may not have had it yet.
-            self.client.register_plugin(plugin, name=name)
+        for _ in range(DISTRIBUTION_RETRIES):
+            with suppress(OSError):  # A worker was lost meanwhile. The others may not have had it yet.
+                self.client.register_plugin(plugin, name=name)
+                return
+        self.client.register_plugin(plugin, name=name)
 
     def survey(self) -> None:
         if time.monotonic() - self.surveyed < SECONDS_BETWEEN_SURVEYS:

@@ -33,6 +33,8 @@ MEMORY_MARGIN, DASK_BYTES = 1.25, 1 << 29
 TIME_MARGIN, SHORTEST_HOURS = 4, 4
 # Sites ask that their controller is not polled more often.
 SECONDS_BETWEEN_QUEUE_CHECKS = 30
+# In a worker's log. Of a chain of exceptions, the first is the cause.
+FIRST_FAILURE = re.compile(r"^[\w.]+Error: .*|Timed out .*", re.MULTILINE)
 
 
 def site_setting(name: str) -> Any:
@@ -62,13 +64,17 @@ def queued_jobs() -> set[str] | None:
 def last_words(log: Path) -> str:
     if not log.exists():
         return f"it left no log, so its node may not see {log.parent}"
-    lines = log.read_text(errors="replace").strip().splitlines() or ["nothing"]
-    # Of a chain of exceptions, the first is the cause.
-    cause = next((line for line in lines if re.match(r"[\w.]+Error: ", line)), lines[-1])
-    return f"{log} says: {cause.strip().rstrip('.')}"
+    text = log.read_text(errors="replace").strip() or "nothing"
+    cause = found[0] if (found := FIRST_FAILURE.search(text)) else text.splitlines()[-1]
+    return f"{log} says: {cause.rstrip('.')}"
 
 
 class SlurmExecutor(DaskExecutor):
+    advice = (
+        "check that the login node and the compute nodes reach each other, and name their network with --interface "
+        "or in jobqueue.yaml (docs/cluster.md)"
+    )
+
     def __init__(self, tasks: Collection[Task], jobs: int | None, interface: str | None) -> None:
         super().__init__("Slurm")
         self.tasks, self.jobs, self.interface = tasks, min(jobs or DEFAULT_JOBS, len(tasks)), interface
@@ -103,6 +109,8 @@ class SlurmExecutor(DaskExecutor):
             interface=self.interface,
             # Certificates made for this run alone, as others can log in to the same machines.
             security=True,
+            # With the default, "tls://", a worker announces its default route's address, not the one that leads here.
+            protocol="tls",
             shared_temp_directory=site_setting("shared-temp-directory") or str(self.logs),
             log_directory=str(self.logs),
             scheduler_options=scheduler_options(self.interface),
@@ -142,7 +150,6 @@ class SlurmExecutor(DaskExecutor):
             latest = max(job_ids, key=int)
             raise InputError(
                 f"Every Slurm job ended before it reached the scheduler at {self.cluster.scheduler_address}. Of job "
-                f"{latest}, {last_words(self.logs / f'{JOB_NAME}-{latest}.err')}. If the network is the cause, name "
-                "one that all nodes share with --interface, or each side's in jobqueue.yaml (docs/cluster.md). "
-                "Finished work is kept."
+                f"{latest}, {last_words(self.logs / f'{JOB_NAME}-{latest}.err')}. Put that right, or "
+                f"{self.advice}. Finished work is kept."
             )
