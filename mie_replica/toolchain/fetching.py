@@ -24,6 +24,10 @@ def fetch(url: str, path: Path, sha256: str | None = None, **request_options: ob
         store.fetch(path.name, downloader=downloader)
     except (requests.RequestException, ValueError) as error:
         raise FetchError(explain(error)) from error
+    except OSError as error:
+        if "TLS CA certificate bundle" not in str(error):  # requests has no class for this error.
+            raise
+        raise FetchError("the file of certificates is not there. Correct REQUESTS_CA_BUNDLE or ssl_verify") from error
 
 
 def explain(error: Exception) -> str:

@@ -116,6 +116,12 @@ def test_an_untrusted_certificate_is_named(tmp_path):
         download([source_at(f"{server.url}/t.data")], tmp_path / "t")
 
 
+def test_a_missing_file_of_certificates_is_named(serve, tmp_path, monkeypatch):
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "absent.pem"))
+    with pytest.raises(InputError, match="Correct REQUESTS_CA_BUNDLE"):
+        download([source_at(serve(CONTENT).replace("http:", "https:"))], tmp_path / "t")
+
+
 def test_an_unwritable_folder_is_named(serve, tmp_path):
     with pytest.raises(InputError, match="MIE_HOME"):
         download([source_at(serve(CONTENT))], tmp_path / "served" / "t")
