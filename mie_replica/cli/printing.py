@@ -38,7 +38,7 @@ def show(*things: "RenderableType") -> None:
 
 
 def report_on(folder: Path) -> None:
-    from mie_replica.report import write_report
+    from mie_replica.studies.catalogue import write_report
 
     show(write_report(folder))
 
