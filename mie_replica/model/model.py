@@ -10,7 +10,7 @@ from mie_replica.data.table import Floats, Table
 from mie_replica.engine.graph import Inputs, Output, Source, Task
 from mie_replica.experiment.methods import Method
 from mie_replica.methods.attempt import Attempt
-from mie_replica.methods.combiners import Pooling, level_one, majority_vote, pooled
+from mie_replica.methods.combiners import Pooling, level_one, pooled
 from mie_replica.methods.learners import Learner
 from mie_replica.model.checks import imputers_notes
 from mie_replica.model.computing import Workers
@@ -55,7 +55,7 @@ class Model:
     base: tuple[bytes, ...]
     deciding: tuple[bytes, ...]
     notes: tuple[str, ...]
-    pooling: Pooling = majority_vote
+    pooling: Pooling
 
     def probabilities(self, features: Table, workers: Workers) -> Floats:
         """Each row's come from that row alone."""
