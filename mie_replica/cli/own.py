@@ -1,5 +1,6 @@
 """mie evaluate, mie impute, mie fit, mie predict."""
 
+import io
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mie_replica.cli import options
-from mie_replica.cli.printing import show
+from mie_replica.cli.printing import printable, show
 from mie_replica.cli.reading import reading_options, show_notes, show_reading
 from mie_replica.model import DEFAULT_LEARNER, DEFAULT_METHOD
 
@@ -183,5 +184,7 @@ def predict(model: Path, table: Path, how: "ReadOptions") -> None:
     """Print each row's predicted class and the class probabilities, as CSV. Columns match by name."""
     from mie_replica.model.prediction import predict
 
-    for note in predict(model, table, how, workers(1), sys.stdout):
-        click.echo(f"{note}.", err=True)
+    notes = predict(model, table, how, workers(1), rows := io.StringIO())
+    sys.stdout.write(printable(rows.getvalue()) if sys.stdout.isatty() else rows.getvalue())
+    for note in notes:
+        click.echo(printable(f"{note}."), err=True)

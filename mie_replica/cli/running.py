@@ -1,9 +1,7 @@
 """What `replicate`, `audit` and `evaluate` do with a request: choose an executor, run, report."""
 
 import math
-import shlex
 import signal
-import sys
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from itertools import chain
@@ -13,7 +11,7 @@ from typing import Any
 import click
 
 from mie_replica.cli.forecast import obstacles
-from mie_replica.cli.printing import report_on
+from mie_replica.cli.printing import command_line, report_on
 from mie_replica.data.options import DEFAULTS, ReadOptions
 from mie_replica.engine.executors.local import LocalExecutor, usable_bytes
 from mie_replica.engine.graph import Task
@@ -48,7 +46,7 @@ def executor_for(scheduler: str | None, jobs: int | None, interface: str | None,
     # Importing dask-jobqueue makes Ctrl-C end the process silently, with status 0.
     signal.signal(signal.SIGINT, on_interrupt)
     if on_slurm:
-        return SlurmExecutor(tasks, jobs, interface or "lo")
+        return SlurmExecutor(tasks, jobs, interface)
     if jobs:
         raise InputError("A Dask cluster's workers decide how many tasks run at once; leave --jobs out.")
     return DaskExecutor(scheduler)
@@ -65,7 +63,7 @@ def name_idle_settings(request: Request) -> None:
 
 def run(request: Request, executor: Executor, options: RunOptions, earlier: Sequence[Path] = ()) -> int:
     """`earlier` are folders whose finished tasks need not run again. Returns the exit status."""
-    plan, entry = request.plan, request.entry(shlex.join(["mie", *sys.argv[1:]]))
+    plan, entry = request.plan, request.entry(command_line())
     with claim(request.out, request.record()) as folder:
         folder.check_same_datasets(plan)
         folder.mark_stale(chain([plan], recorded_plans(folder)))
