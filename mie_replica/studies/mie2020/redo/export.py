@@ -3,7 +3,6 @@
 import hashlib
 import json
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from mie_replica.data.table import Table
@@ -12,6 +11,7 @@ from mie_replica.engine.files import write_atomically
 from mie_replica.engine.in_memory import compute
 from mie_replica.engine.progress import follow
 from mie_replica.engine.schedule import Executor
+from mie_replica.engine.scratch import Scratch
 from mie_replica.errors import InputError
 from mie_replica.experiment import settings
 from mie_replica.experiment.methods import COMPLETE
@@ -58,14 +58,12 @@ def export(
         cell += f", changed settings {label}"
     tables = {"train": train, "test": training.test.table(inputs)}
     tables |= {f"imputed-{k}": train.with_gaps_filled(each.arrays["cells"]) for k, each in enumerate(outputs, start=1)}
-    with TemporaryDirectory() as scratch:
-        write_tables(tables, Path(scratch), f"mie-replica: {cell}")
+    with Scratch() as scratch:
+        write_tables(tables, scratch, f"mie-replica: {cell}")
         if learner:
             the_learner = the_learner if scenario else seeded(the_learner, repeat)
-            write_scripts(
-                Path(scratch), cell, trial, the_method if scenario else COMPLETE, the_learner, tables, outputs
-            )
-        return deliver(Path(scratch), out)
+            write_scripts(scratch, cell, trial, the_method if scenario else COMPLETE, the_learner, tables, outputs)
+        return deliver(scratch, out)
 
 
 def write_tables(tables: dict[str, Table], folder: Path, relation: str) -> None:
