@@ -58,7 +58,8 @@ def export(
         cell += f", changed settings {label}"
     tables = {"train": train, "test": training.test.table(inputs)}
     tables |= {f"imputed-{k}": train.with_gaps_filled(each.arrays["cells"]) for k, each in enumerate(outputs, start=1)}
-    with Scratch() as scratch:
+    with Scratch() as private:
+        (scratch := private / "export").mkdir()
         write_tables(tables, scratch, f"mie-replica: {cell}")
         if learner:
             the_learner = the_learner if scenario else seeded(the_learner, repeat)
