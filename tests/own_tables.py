@@ -10,6 +10,20 @@ from mie_replica.model.checks import labelled_rows
 from mie_replica.studies.evaluation.protocol import STUDY, dataset_of
 
 AWKWARD = Path(__file__).parent / "awkward"
+ORDINARY = Path(__file__).parent / "ordinary"
+
+
+def ordinary(name, seed, folder, keep_order=False):
+    """A file of tests/ordinary. With a seed other than 0, its rows and columns are shuffled and some rows are gone."""
+    frame = pd.read_csv(ORDINARY / f"{name}.csv", dtype=str)
+    if seed:
+        frame = frame.sample(frac=0.9, random_state=seed).sample(frac=1, axis="columns", random_state=seed)
+    return as_file(frame.sort_index() if keep_order else frame, folder)
+
+
+def as_file(frame, folder, name="table"):
+    frame.to_csv(folder / f"{name}.csv", index=False)
+    return folder / f"{name}.csv"
 
 
 def rows_of(path):

@@ -44,7 +44,8 @@ def test_a_new_learner_imputer_and_setting_run(extended, tmp_path, command):
     chosen = ("--methods", "SI,CART_Hom", "--learners", "kNN", "--set", "m=2", "--out", "out")
     mie(*command.split(), *chosen, cwd=tmp_path, PYTHONPATH=str(extended))
     results = pd.read_csv(tmp_path / "out/results.csv")
-    assert results[["method", "learner"]].values.tolist() == [["SI", "kNN"], ["CART_Hom", "kNN"]]
+    controls = [["SI_Bag", "kNN"]] if command.startswith("evaluate") else []
+    assert results[["method", "learner"]].values.tolist() == [["SI", "kNN"], ["CART_Hom", "kNN"], *controls]
     assert results.accuracy.between(70, 100).all()
     assert all(name in (tmp_path / "out/report.html").read_text() for name in ("CART_Hom", "kNN"))
 

@@ -1,5 +1,6 @@
 """mie evaluate, mie impute, mie fit, mie predict."""
 
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -10,7 +11,7 @@ import click
 
 from mie_replica.cli import options
 from mie_replica.cli.printing import show
-from mie_replica.cli.reading import reading_options, show_notes, show_reading
+from mie_replica.cli.reading import reading_options, show_columns, show_notes
 from mie_replica.model import DEFAULT_LEARNER, DEFAULT_METHOD
 
 if TYPE_CHECKING:
@@ -18,9 +19,17 @@ if TYPE_CHECKING:
     from mie_replica.model.computing import Workers
 
 MOST_COPIES = 1000
+METHOD_NAMES = f"{options.METHOD_NAMES}, SI_Bag, SI_SE"
+WHAT_FITS = "[default: all, or fewer on a large dataset]"
 
 table_argument = click.argument("table", type=options.PATH)
 target_option = click.option("--target", metavar="COLUMN", required=True, help="The column that holds the classes.")
+group_option = click.option(
+    "--group",
+    metavar="COLUMN",
+    help="Rows with the same value here, such as one patient's visits, stay in one fold; or `none`.  "
+    "[default: an identifier that repeats]",
+)
 seed_option = click.option("--seed", type=int, help="The same seed gives the same result.  [default: 0]")
 
 
@@ -40,8 +49,10 @@ def workers(jobs: int | None) -> "Workers":
 @click.command(cls=options.WithSettings)
 @table_argument
 @target_option
-@click.option("--methods", metavar="A,B", default=options.METHOD_NAMES, show_default=True)
-@click.option("--learners", metavar="A,B", default=options.LEARNER_NAMES, show_default=True)
+@group_option
+@click.option("--test", type=options.PATH, metavar="TABLE", help="Score this test set, and do not cross-validate.")
+@click.option("--methods", metavar="A,B", help=f"Of {METHOD_NAMES}. An ensemble brings its control.  {WHAT_FITS}")
+@click.option("--learners", metavar="A,B", help=f"Of {options.LEARNER_NAMES}.  {WHAT_FITS}")
 @click.option("--folds", type=click.IntRange(2, 100), metavar="N", default=5, show_default=True)
 @options.repeats
 @click.option(
@@ -58,6 +69,7 @@ def workers(jobs: int | None) -> "Workers":
 def evaluate(
     table: Path,
     target: str,
+    test: Path | None,
     out: Path,
     settings: Sequence[str],
     seed: int | None,
@@ -67,25 +79,26 @@ def evaluate(
 ) -> int:
     """Find out by cross-validation whether the methods help on your dataset. Run it again to resume or extend it."""
     from mie_replica.cli.running import run
-    from mie_replica.data.reader import read_table
     from mie_replica.engine.executors.local import LocalExecutor
     from mie_replica.engine.schedule import RunOptions
     from mie_replica.model.computing import refuse_days_of_work
     from mie_replica.results.folder import Folder
+    from mie_replica.studies.evaluation.budget import within_budget
     from mie_replica.studies.evaluation.protocol import STUDY
     from mie_replica.studies.evaluation.request import request_for
 
+    choices["test"] = test and os.path.relpath(test.resolve(), table.parent.resolve())
     selection = STUDY.select("quick", settings=with_seed(settings, seed), target=target, reading=asdict(how), **choices)
-    reading = read_table(table, how, target)
-    request = request_for(table, reading, selection, out)
+    open_parts = [part for part in ("methods", "learners") if choices[part] is None]
+    request, narrowing = within_budget(request_for(table, selection, out), open_parts)
     Folder.open(out, request.record())  # Refuses a folder of something else before anything is printed.
     refuse_days_of_work(request.plan.tasks, jobs, "Choose fewer --methods (MD and SI are quickest) or --learners")
-    show_reading(reading)
-    show_notes(request.of_run["table"]["remarks"])
+    show_columns(request.of_run["table"]["columns"])
+    show_notes([*request.of_run["table"]["remarks"], *narrowing])
     return run(request, LocalExecutor(jobs), RunOptions(retry_failed=True))
 
 
-@click.command()
+@click.command(cls=options.WithSettings)
 @table_argument
 @click.option(
     "--imputer",
@@ -93,11 +106,17 @@ def evaluate(
     required=True,
     help="Mean or mode, missForest, hot deck, mice or Amelia.",
 )
-@click.option("--target", metavar="COLUMN", help="A column that is never filled, and that no imputer sees.")
+@click.option(
+    "--target",
+    metavar="COLUMN",
+    help="Hide this column from the imputer, to train a classifier of it. Leave it out for analysis.",
+)
 @click.option(
     "-m", type=click.IntRange(1, MOST_COPIES), metavar="N", help="Copies.  [default: 5 for mice and emb, else 1]"
 )
 @click.option("--out", type=options.PATH, metavar="DIR", required=True, help="The folder for imputed-1.csv, ...")
+@click.option("--plain-draws", is_flag=True, help="Keep the imputer's own fills, even those that are impossible.")
+@options.settings
 @seed_option
 @options.jobs
 @reading_options()
@@ -107,32 +126,41 @@ def impute(
     target: str | None,
     m: int | None,
     out: Path,
+    plain_draws: bool,
+    settings: Sequence[str],
     seed: int | None,
     jobs: int | None,
     how: "ReadOptions",
 ) -> None:
     """Write copies of your table with its gaps filled."""
     from mie_replica.data.reader import read_table
+    from mie_replica.experiment.settings import parse
     from mie_replica.model import imputation
     from mie_replica.model.checks import remarks
-    from mie_replica.model.training import IMPUTING
+    from mie_replica.model.training import imputing
+    from mie_replica.studies.files import printable_stem
+    from mie_replica.studies.imputation.page import check_room_beside, write_beside
 
-    m = m or IMPUTING[imputer.upper()].m
-    imputation.check_room(out, m, table)
+    changes = parse(with_seed(settings, seed))
+    method = imputing(imputer.upper(), m, changes)
+    imputation.check_room(out, method.m, table)
+    check_room_beside(out, table)
     reading = read_table(table, how, target)
-    imputed = imputation.impute(reading, imputer.upper(), m, seed or 0, workers(jobs))
+    imputed = imputation.impute(reading, method, int(changes.get("seed", 0)), workers(jobs), plain_draws)
+    notes = [*remarks(reading), *imputed.notes()]
     written = imputation.write_copies(imputed.sheets(), out)
-    show_reading(reading)
-    show_notes([*remarks(reading), *imputed.notes()])
+    page = write_beside(printable_stem(table), imputed, notes, out)
+    show_columns(reading.summary())
+    show_notes(notes)
     show(f"Filled {imputed.features.gaps.sum():,} gaps in each of:", *map(str, written))
+    show(imputed.purpose(), f"Observed against filled values: {page}")
 
 
 @click.command(cls=options.WithSettings)
 @table_argument
 @target_option
-@click.option(
-    "--method", metavar="NAME", default=DEFAULT_METHOD, show_default=True, help=f"One of {options.METHOD_NAMES}."
-)
+@group_option
+@click.option("--method", metavar="NAME", default=DEFAULT_METHOD, show_default=True, help=f"One of {METHOD_NAMES}.")
 @click.option(
     "--learner", metavar="NAME", default=DEFAULT_LEARNER, show_default=True, help=f"One of {options.LEARNER_NAMES}."
 )
@@ -144,6 +172,7 @@ def impute(
 def fit(
     table: Path,
     target: str,
+    group: str | None,
     method: str,
     learner: str,
     out: Path,
@@ -153,24 +182,24 @@ def fit(
     how: "ReadOptions",
 ) -> None:
     """Fit a method to all of your labelled rows, and save it for `predict`."""
-    from mie_replica.data.reader import read_table
     from mie_replica.experiment.options import check_weka_options
     from mie_replica.experiment.settings import label, parse
     from mie_replica.model import model, model_file
-    from mie_replica.model.checks import labelled_rows, remarks
+    from mie_replica.model.checks import remarks
+    from mie_replica.model.labelled import Labelled
     from mie_replica.model.training import named
 
     changes = parse(with_seed(settings, seed))
     chosen = named(method, learner, changes)
     check_weka_options(changes, saved=True)
     model_file.check_room(out)
-    reading = read_table(table, how, target)
-    rows = labelled_rows(reading.table)
+    labelled = Labelled.read(table, how, target, group)
+    reading, rows = labelled.reading, labelled.table
     fitted = model.fit(rows, *chosen, workers(jobs), int(changes.get("seed", 0)))
     if changes:
         fitted = replace(fitted, notes=(f"Settings: {label(changes)}", *fitted.notes))
     model_file.save(reading.schema, fitted, out)
-    show_reading(reading)
+    show_columns(reading.summary())
     show_notes([*remarks(reading), *fitted.notes])
     show(f"Fitted {fitted.method} with {fitted.learner} to {len(rows):,} rows: {out}")
 

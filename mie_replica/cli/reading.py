@@ -1,15 +1,12 @@
 """The options of every command that reads a user's table, and what it says about that table."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from mie_replica.cli.printing import show, show_table
-
-if TYPE_CHECKING:
-    from mie_replica.data.reader import Reading
 
 REPEAT = "Repeat it for several."
 _OPTIONS: dict[str, dict[str, Any]] = {
@@ -55,8 +52,8 @@ def reading_options(*left_out: str) -> Callable[[Callable[..., Any]], Callable[.
     return decorate
 
 
-def show_reading(reading: "Reading") -> None:
-    show_table(("Column", "Read as", "Gaps", "Details"), reading.summary(), numbers=range(2, 3))
+def show_columns(summary: Iterable[Sequence[object]]) -> None:
+    show_table(("Column", "Read as", "Gaps", "Details"), summary, numbers=range(2, 3))
 
 
 def show_notes(notes: Iterable[str]) -> None:

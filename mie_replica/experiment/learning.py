@@ -11,7 +11,7 @@ from mie_replica.data.table import Floats, Table
 from mie_replica.engine.graph import Inputs, Output, Shape, Task, View, Work
 from mie_replica.experiment.views import Completed
 from mie_replica.methods.attempt import Attempt
-from mie_replica.methods.combiners import Pooling, level_one, likeliest
+from mie_replica.methods.combiners import Pooling, level_one, likeliest, pooled
 from mie_replica.methods.dissimilarity import gower
 from mie_replica.methods.learners import Learner
 from mie_replica.methods.measures import Measure, Tested
@@ -99,11 +99,13 @@ class Fold(NamedTuple):
     test: View
 
     def tested(self, pooling: Pooling, inputs: Inputs) -> Tested:
-        rows, weights = self.test.table(inputs), pooling(probabilities(self.models, inputs))
-        if weights.shape[1] < len(rows.classes):  # The models know only the classes of their training rows.
-            known, weights = weights, np.zeros((len(rows), len(rows.classes)))
-            weights[:, np.unique(self.train.table(inputs).labels)] = known
-        return Tested(rows, likeliest(weights))
+        rows, each = self.test.table(inputs), probabilities(self.models, inputs)
+        weights, chances = np.zeros((2, len(rows), len(rows.classes)))
+        known = np.arange(len(rows.classes))
+        if each[0].shape[1] < len(known):  # The models know only the classes of their training rows.
+            known = np.unique(self.train.table(inputs).labels)
+        weights[:, known], chances[:, known] = pooling(each), pooled(each, pooling)
+        return Tested(rows, likeliest(weights), chances)
 
 
 @dataclass(frozen=True, eq=False)

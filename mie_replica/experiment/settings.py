@@ -68,7 +68,8 @@ def set_m(method: Method, m: int) -> Method:
 
 
 def set_ties(method: Method, rule: str) -> Method:
-    return replace(method, combiner=WEKAS_VOTE) if rule == "probability" and method.combiner == VOTE else method
+    votes = {"first": VOTE, "probability": WEKAS_VOTE}
+    return replace(method, combiner=votes[rule]) if method.combiner in votes.values() else method
 
 
 def set_seed(experiment: Experiment, seed: int) -> Experiment:

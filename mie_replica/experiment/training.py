@@ -45,10 +45,18 @@ class Training:
         numbers = [1] if method.bagged else range(1, method.m + 1)
         return [self.impute(imputer, self.seed(method.imputer_name, copy)) for copy in numbers] if imputer else []
 
+    def completed(self, method: Method) -> tuple[View, ...]:
+        """The imputed copies, or the rows as they are where there are none."""
+        return tuple(self.imputed(method)) or (self.train,)
+
+    def presented(self, copy: View) -> View:
+        """A version of the training rows, as a learner sees it."""
+        return copy
+
     def copies(self, method: Method) -> tuple[View, ...]:
         """The versions of the training rows that the method learns from."""
         if method not in self._copies:
-            copies: list[View] = [*self.imputed(method)] or [self.train]
+            copies = list(map(self.presented, self.completed(method)))
             if method.bagged:
                 copies = [Bootstrap(copies[0], self.seed(method.name, bag)) for bag in range(1, method.m + 1)]
             self._copies[method] = tuple(copies)
@@ -78,5 +86,9 @@ class Training:
         if self.protocol.stacks_see_test_labels:
             # The paper's stack (Section 4.4) is cross-validated on the test rows and their labels.
             return CrossValidate(tested, learner, TEST_FOLDS)
-        out_of_fold = tuple(CrossValidate(model.train, model.learner, INNER_FOLDS) for model in tested.models)
+        out_of_fold = tuple(map(self.out_of_fold, tested.models))
         return Fit(LevelOne(out_of_fold, self.copies(method)[0]), learner, tested)
+
+    def out_of_fold(self, model: Prediction) -> Prediction:
+        """A base model's predictions for its own training rows, each from a fit that did not see the row."""
+        return CrossValidate(model.train, model.learner, INNER_FOLDS)

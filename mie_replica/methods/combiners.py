@@ -41,6 +41,7 @@ def pooled(probabilities: Sequence[Floats], pooling: Pooling) -> Floats:
     mean, weights = mean_probability(probabilities), pooling(probabilities)
     overturned = likeliest(mean) != likeliest(weights)
     mean[overturned] = weights[overturned]
+    mean[mean.sum(axis=1) == 0] = 1  # No model classified the row.
     return np.asarray(mean / mean.sum(axis=1, keepdims=True))
 
 

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from mie_replica.data.columns.inference import FEW
-from mie_replica.data.reader import Reading
+from mie_replica.data.columns.identifiers import FEW
+from mie_replica.data.columns.inference import nominal_positions
+from mie_replica.data.columns.numbers import is_number
+from mie_replica.data.reader import Reading, ReadOptions
 from mie_replica.data.sheet import quoted
 from mie_replica.data.table import Table
 from mie_replica.engine.graph import Output
@@ -30,6 +32,17 @@ def labelled_rows(table: Table, rows_per_class: int = 1) -> Table:
     if np.sum(sizes >= rows_per_class) < 2:
         raise InputError(f"The target {target} needs two classes of {rows_per_class} rows or more. Add rows.")
     return rows
+
+
+def check_classes(reading: Reading, options: ReadOptions) -> None:
+    """A score or a count would become classes that have no order."""
+    sheet, target, classes = reading.sheet, str(reading.schema.target), reading.table.classes
+    insisted = sheet.position(target) in nominal_positions(sheet, options)
+    if len(classes) > FEW and all(map(is_number, classes)) and not insisted:
+        raise InputError(
+            f"The target {quoted(target)} holds {len(classes):,} different numbers, and these methods classify: they "
+            f"predict no quantity. Group its values, or pass --nominal {quoted(target)} if each is a class."
+        )
 
 
 def writable_start(folder: Path) -> Path:

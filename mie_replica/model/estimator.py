@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_consistent_length, check_random_state
+from sklearn.base import BaseEstimator, ClassifierMixin, is_classifier
+from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
@@ -16,11 +16,15 @@ from mie_replica.data.formats.frames import as_pandas
 from mie_replica.data.reader import Reading, ReadOptions, Schema, read_sheet, read_table
 from mie_replica.data.table import Column, Floats, Table
 from mie_replica.errors import InputError
+from mie_replica.experiment.settings import set_m
 from mie_replica.model import DEFAULT_LEARNER, DEFAULT_METHOD
 from mie_replica.model.computing import Workers
-from mie_replica.model.model import fit
+from mie_replica.model.groups import GROUP, with_column
+from mie_replica.model.identifiers import identities, numbered, repeating_identifier
+from mie_replica.model.model import Model, fit
 from mie_replica.model.prediction import unseen_levels
 from mie_replica.model.recoding import with_class
+from mie_replica.model.scikit import fit_classifier
 from mie_replica.model.training import named
 
 
@@ -44,13 +48,16 @@ class MIEClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     Parameters
     ----------
-    method : {"MD", "SI", "RFI", "MICE_Hom", "EMB_Hom", "MICE_SE", "EMB_SE"}
-    learner : {"J48", "NB", "PART", "SMO", "RF"}
-        Under a stacking method (SE) it is the meta-learner, above all five.
+    method : {"MD", "SI", "RFI", "MICE_Hom", "EMB_Hom", "MICE_SE", "EMB_SE", "SI_Bag", "SI_SE"}
+    learner : {"J48", "NB", "PART", "SMO", "RF"} or a scikit-learn classifier
+        Under a stacking method (SE) it is the meta-learner, above all five. A classifier is cloned for each copy, and
+        gets numbers in their own units, with indicators for levels and for missing values.
     random_state : int, RandomState or None
         Seeds the imputers.
     n_jobs : int or None
         Worker processes. None is one, and -1 is one for each core.
+    m : int
+        How many copies an ensemble learns from.
 
     Attributes
     ----------
@@ -63,43 +70,65 @@ class MIEClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """
 
     schema_: Schema | None
+    classes_: NDArray[Any]
+    model_: Model
 
     def __init__(
         self,
         method: str = DEFAULT_METHOD,
-        learner: str = DEFAULT_LEARNER,
+        learner: Any = DEFAULT_LEARNER,
         random_state: Any = 0,
         n_jobs: int | None = None,
+        m: int = 5,
     ) -> None:
         self.method = method
         self.learner = learner
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.m = m
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
 
-    def fit(self, X: Any, y: Any) -> Self:
-        method, learner = named(str(self.method), str(self.learner))
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """`groups` says whose row each is, so that a stack's inner folds keep a group's rows together."""
+        is_wekas = isinstance(self.learner, str)
+        if not (is_wekas or (isinstance(self.learner, BaseEstimator) and is_classifier(self.learner))):
+            raise InputError(
+                f"learner is {self.learner!r}. Give the name of one of Weka's, or a scikit-learn classifier."
+            )
+        if not isinstance(self.m, Integral) or int(self.m) < 1:
+            raise InputError(f"m is {self.m!r}. Give a whole number of copies, 1 or more.")
+        method, learner = named(str(self.method), self.learner if is_wekas else DEFAULT_LEARNER)
+        method = set_m(method, int(self.m))
         y = validate_data(self, y=y)
         check_classification_targets(y)
         X = as_pandas(X)
         if isinstance(X, pd.DataFrame):
             reading = _read(validate_data(self, X, skip_check_array=True))
             self.schema_, features = reading.schema, reading.table
+            if groups is None and (column := repeating_identifier(reading)):
+                groups = numbered(identities(reading, column))
             if ignored := [f"{each.name} ({each.reason})" for each in reading.schema.fields if each.kind == "ignored"]:
                 warnings.warn(f"Columns left out of the model: {', '.join(ignored)}", stacklevel=2)
         else:
             self.schema_, features = None, self._numbers(X, reset=True)
-        check_consistent_length(features.values, y)
+        check_consistent_length(features.values, y, groups)
         self.classes_, labels = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
             raise InputError("y has one class only. Learning needs two.")
         state = self.random_state
         seed = state if isinstance(state, Integral) else check_random_state(state).randint(2**31)
-        self.model_ = fit(with_class(features, labels), method, learner, self._workers(), int(seed))
+        table = with_class(features, labels)
+        if groups is not None:
+            numbers, _ = pd.factorize(column_or_1d(groups))
+            table = with_column(GROUP, np.where(numbers < 0, np.nan, numbers), table)
+        if is_wekas:
+            self.model_ = fit(table, method, learner, self._workers(), int(seed))
+        else:
+            self.model_ = fit_classifier(table, method, self.learner, self._workers(), int(seed))
         return self
 
     def predict_proba(self, X: Any) -> Floats:

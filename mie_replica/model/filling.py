@@ -1,5 +1,6 @@
 """Fills gaps row by row from a few statistics of the training rows. It needs neither those rows nor R."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,6 +13,7 @@ from mie_replica.methods.imputers.simple import typical_value
 # Each level is a variable to mice, Amelia and the regression here.
 MOST_LEVELS = 50
 LEAST_RIDGE = 1e-6
+CELLS_AT_ONCE = 1_000_000
 
 
 class Rule(StrEnum):
@@ -77,7 +79,12 @@ class Filler:
         gaps = np.isnan(variables)
         centred = np.where(gaps, 0, variables - self.mean)
         weighted = centred @ self.precision
-        for row in np.flatnonzero(gaps.any(axis=1)):
-            unknown = np.flatnonzero(gaps[row])
-            centred[row, unknown] = -np.linalg.solve(self.precision[np.ix_(unknown, unknown)], weighted[row, unknown])
+        counts = gaps.sum(axis=1)
+        for count in np.unique(counts[counts > 0]):
+            alike = np.flatnonzero(counts == count)
+            for rows in np.array_split(alike, math.ceil(len(alike) * count**2 / CELLS_AT_ONCE)):
+                unknown = np.nonzero(gaps[rows])[1].reshape(len(rows), count)
+                blocks = self.precision[unknown[:, :, None], unknown[:, None, :]]
+                cells = rows[:, None], unknown
+                centred[cells] = -np.linalg.solve(blocks, weighted[cells][..., None])[..., 0]
         return np.asarray(centred + self.mean)

@@ -2,66 +2,120 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from mie_replica.data.reader import Reading, Sheet
-from mie_replica.data.table import Table
+from mie_replica.data.table import Floats, Table
 from mie_replica.engine.files import UNFINISHED
 from mie_replica.engine.graph import Output, Source
 from mie_replica.errors import InputError
+from mie_replica.experiment.methods import Method
 from mie_replica.model.checks import imputers_notes, writable_start
 from mie_replica.model.computing import Workers
 from mie_replica.model.guards import about
+from mie_replica.model.patterns import broken_patterns
+from mie_replica.model.possible import OneHot, nearest_possible, one_hot_sets
 from mie_replica.model.recoding import Coding, with_class
 from mie_replica.model.training import IMPUTING, on_all_rows
 
 COPY = re.compile(r"imputed-([0-9]+)\.csv")
+# The notes and the page look at no more, however many there are.
+COPIES_INSPECTED = 10
 
 
 @dataclass(frozen=True)
 class Imputation:
     reading: Reading
-    features: Table
+    method: Method
+    one_hot: OneHot
     outputs: list[Output]
+    plain_draws: bool
+
+    @property
+    def features(self) -> Table:
+        return self.one_hot.table
 
     def tables(self) -> Iterator[Table]:
-        codings = list(map(Coding.of, self.features.values.T, self.features.columns))
-        gaps = self.features.gaps
+        given = self.one_hot.collapsed()
+        codings, gaps = list(map(Coding.of, given.values.T, given.columns)), given.gaps
+        dates = {field.name for field in self.reading.schema.features if field.kind == "date"}
         for output in self.outputs:
-            values = self.features.with_gaps_filled(output.arrays["cells"]).values
+            values = given.with_gaps_filled(output.arrays["cells"]).values
             for j in np.flatnonzero(gaps.any(axis=0)).tolist():
-                original = self.features.values[:, j]
-                values[gaps[:, j], j] = codings[j].undo(values[gaps[:, j], j], original)
-                if self.reading.schema.features[j].kind == "date":  # The calendar has ends.
-                    values[:, j] = values[:, j].clip(np.nanmin(original), np.nanmax(original))
-            yield self.features.with_values(values)
+                fills = codings[j].undo(values[gaps[:, j], j], given.values[:, j])
+                as_drawn = self.plain_draws and given.columns[j].name not in dates  # The calendar has ends.
+                values[gaps[:, j], j] = fills if as_drawn else nearest_possible(fills, given.values[:, j])
+            yield self.features.with_values(self.one_hot.expanded(values))
 
     def sheets(self) -> Iterator[Sheet]:
         return map(self.reading.completed, self.tables())
 
+    def as_written(self) -> Iterator[tuple[Sheet, Table]]:
+        """Each copy, and the values that it holds once its fills are rounded to their columns' decimals."""
+        schema = self.reading.schema
+        return ((sheet, schema.encode(sheet, with_target=True).table) for sheet in self.sheets())
+
+    @cached_property
+    def inspected(self) -> list[Table]:
+        copies = islice(self.as_written(), COPIES_INSPECTED)
+        return [table.select(range(len(self.features.columns))) for _, table in copies]
+
+    def chains(self) -> dict[str, Floats]:
+        """By numeric column, the mean of mice's fills for each copy and iteration."""
+        traced = [output.facts.get("chains", {}) for output in self.outputs[:COPIES_INSPECTED]]
+        found = {}
+        for cells, column in zip(self.features.values.T, self.features.columns, strict=True):
+            if not column.nominal and all(column.name in chains for chains in traced):
+                coding = Coding.of(cells, column)
+                found[column.name] = np.array([each[column.name] for each in traced]) * coding.spread + coding.centre
+        return found
+
     def notes(self) -> list[str]:
         low, high = np.nanmin(self.features.values, axis=0), np.nanmax(self.features.values, axis=0)
-        beyond = np.any([((each.values < low) | (each.values > high)).any(axis=0) for each in self.tables()], axis=0)
+        beyond = np.any([((each.values < low) | (each.values > high)).any(axis=0) for each in self.inspected], axis=0)
         cells = [output.arrays["cells"] for output in self.outputs]
         alike = len(cells) > 1 and all(np.array_equal(cells[0], each) for each in cells)
+        sets = self.one_hot.collapsed().columns[len(self.one_hot.others) :]
         return [
             *imputers_notes(self.outputs),
+            *(f"Indicators of one category, and imputed as one column: {column.name}" for column in sets),
             *about(self.features, beyond, "Some fills lie outside the observed range"),
+            *broken_patterns(self.features, self.inspected),
             *(["The copies are identical: nothing was drawn at random"] if alike else []),
         ]
 
+    def purpose(self) -> str:
+        """What the copies are fit for."""
+        if target := self.reading.schema.target:
+            return (
+                f"Fit for training a classifier of {target}, and not for analysis: the imputer did not see {target}, "
+                "so effects on it would come out too weak. For analysis, leave --target out."
+            )
+        if IMPUTING[self.method.imputer_name].m == 1 or len(self.outputs) == 1:
+            return (
+                "Fit for a first look, and not for analysis: intervals and p-values would take the fills for "
+                "observed values. For analysis, use --imputer mice or emb with several copies."
+            )
+        return (
+            "Fit for analysis: fit your model to each copy and pool the results by Rubin's rules. "
+            "Not for scoring a classifier, as the fills have seen the outcome: `mie evaluate` does that."
+        )
 
-def impute(reading: Reading, imputer: str, m: int, seed: int, workers: Workers) -> Imputation:
+
+def impute(reading: Reading, method: Method, seed: int, workers: Workers, plain_draws: bool = False) -> Imputation:
     features = reading.table.select(range(len(reading.schema.features)))
-    table = with_class(features, np.zeros(len(features), dtype=int))
-    copies = on_all_rows(Source.of(table), seed).imputed(replace(IMPUTING[imputer], m=m))
+    one_hot = OneHot(features, [] if plain_draws else list(one_hot_sets(features)))
+    table = with_class(one_hot.collapsed(), np.zeros(len(features), dtype=int))
+    copies = on_all_rows(Source.of(table), seed).imputed(method)
     inputs = workers.compute(copies, "Choose --imputer si or hd, or a lower -m")
-    nothing_to_fill = [Output({"cells": np.empty(0)})] * m
-    return Imputation(reading, features, [inputs.outputs[copy.imputation.key] for copy in copies] or nothing_to_fill)
+    outputs = [inputs.outputs[copy.imputation.key] for copy in copies] or [Output({"cells": np.empty(0)})] * method.m
+    return Imputation(reading, method, one_hot, outputs, plain_draws)
 
 
 def check_room(out: Path, m: int, table: Path) -> None:

@@ -18,6 +18,7 @@ from mie_replica.methods.combiners import majority_vote, mean_probability, wekas
 from mie_replica.model.checks import writable_start
 from mie_replica.model.filling import Filler
 from mie_replica.model.model import Model
+from mie_replica.model.presentation import Presentation
 from mie_replica.model.recoding import Coding, Recoding
 from mie_replica.toolchain.lock import versions
 
@@ -54,6 +55,7 @@ def save(schema: Schema, model: Model, path: Path) -> None:
         "related": filler.related,
         "mean": filler.mean.tolist(),
         "precision": filler.precision.ravel().tolist(),
+        "presentation": asdict(model.presentation),
         **{role: len(getattr(model, role)) for role in ROLES},
     }
     members = {DOCUMENT: json.dumps(document).encode()}
@@ -91,11 +93,12 @@ def damaged(path: Path) -> InputError:
 
 
 def _migrated(document: dict[str, Any]) -> dict[str, Any]:
-    """Format 1 stored no century: it read every two-digit year as one of 1969 to 2068."""
+    """Format 1 read two-digit years as 1969 to 2068, showed recoded rows as they were, and gave ties to the first."""
     if document["format"] == 1:
         for field in document["schema"]["fields"]:
             field["last_year"] = 2068 if "%y" in field["date_format"] else None
-        document |= {"format": 2, "pooling": majority_vote.__name__}
+        presentation = {"steps": [1.0] * (len(document["codings"]) - 1), "flagged": []}
+        document |= {"format": 2, "presentation": presentation, "pooling": majority_vote.__name__}
     return document
 
 
@@ -107,8 +110,18 @@ def _parsed(document: dict[str, Any], base: tuple[bytes, ...], deciding: tuple[b
     )
     typical, mean, precision = (np.array(document[part], dtype=float) for part in ("typical", "mean", "precision"))
     filler = Filler(typical, tuple(document["related"]), mean, precision.reshape(len(mean), len(mean)))
-    notes, pooling = document["notes"], POOLINGS[document["pooling"]]
-    model = Model(document["method"], document["learner"], Recoding(codings), filler, base, deciding, notes, pooling)
+    presentation = Presentation(*(tuple(document["presentation"][part]) for part in ("steps", "flagged")))
+    model = Model(
+        document["method"],
+        Recoding(codings),
+        filler,
+        presentation,
+        POOLINGS[document["pooling"]],
+        tuple(document["notes"]),
+        base,
+        document["learner"],
+        deciding,
+    )
     # Parts that do not fit each other fail here, on a row of gaps.
     columns = tuple(field.column for field in schema.features)
     model.prepared(Table(np.full((1, len(columns)), np.nan), columns))

@@ -26,7 +26,8 @@ class Coding:
         if not observed.size or observed.min() == observed.max():
             return cls(float(observed[0]) if observed.size else 0.0)
         largest = np.abs(observed).max()  # So that no square overflows or vanishes.
-        return cls(float(largest * (observed / largest).mean()), float(largest * (observed / largest).std()))
+        # A mean would follow one huge value, and subtracting it would round the others away.
+        return cls(float(np.quantile(observed, 0.5, method="lower")), float(largest * (observed / largest).std()))
 
     @property
     def levels(self) -> tuple[str, ...] | None:

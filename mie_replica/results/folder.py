@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from mie_replica.engine.files import UNFINISHED, write_atomically
 from mie_replica.errors import InputError
-from mie_replica.results.migration import UNKEYED
+from mie_replica.results.migration import OLD_DEFAULTS, UNKEYED
 from mie_replica.results.plan import Plan, PlannedRow
 from mie_replica.results.sheets import OK, PROVENANCE, RECORD, SHEETS, STALE, cell_columns, read_record, read_rows
 
@@ -70,7 +70,7 @@ class Folder:
 
     def mark_stale(self, plans: Iterable[Plan]) -> None:
         """Names every number that none of the plans would give today, and forgets the failures of other code."""
-        unconfirmed = dict(self.lines)
+        unconfirmed = {address: line for address, line in self.lines.items() if OLD_DEFAULTS not in line["settings"]}
         for plan in plans:
             for row in plan.rows:
                 if line := self.current(row):

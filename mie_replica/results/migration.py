@@ -10,6 +10,8 @@ from mie_replica.engine.graph import OK
 
 UNKEYED = "format 1"
 """In place of the key of a row that today's code would give too. The next run puts the real key there."""
+OLD_DEFAULTS = "defaults=0.2"
+"""Starts the settings of `evaluate`'s rows of format 1. No run gives these any more, so they stay as they are."""
 
 
 def migrate_record(record: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -56,6 +58,7 @@ def migrate_sheet(sheet: pd.DataFrame, name: str, record: dict[str, Any]) -> pd.
         if name == "datasets":
             sheet["fingerprint"] = sheet["fingerprint"].str[:32]
             sheet["incomplete_features"] = sum(count > 0 for count in run["table"]["gaps"].values())
-        elif seed := run["selection"]["settings"].get("seed"):
-            sheet["settings"] = f"seed={seed}"
+        else:
+            seed = run["selection"]["settings"].get("seed")
+            sheet["settings"] = OLD_DEFAULTS + (f"; seed={seed}" if seed else "")
     return sheet

@@ -31,7 +31,7 @@ SHEETS = {
     "results": SheetColumns(
         [*CELL, "method", "learner"],
         ["accuracy", "status", "seconds"],
-        ["origin", "caveat", "balanced_accuracy", "by_fold"],
+        ["origin", "caveat", "balanced_accuracy", "auc", "brier", "by_fold", "auc_by_fold", "confusion"],
     ),
     "imputations": SheetColumns(
         [*CELL, "imputer", "copy"], ["seed", "dissimilarity", "unfilled", "notes", "status", "seconds"], ["origin"]

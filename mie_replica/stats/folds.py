@@ -1,6 +1,6 @@
 """Scores, intervals and comparisons from cross-validation, whose folds share most of their training rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,11 +17,17 @@ class FoldCounts:
     right: Floats
     rows: Floats
     balanced: bool = False
+    cross_validated: bool = True
+    """If not, the folds are parts of one test set, and one model predicted them all."""
 
     def majority(self) -> "FoldCounts":
         """What always answering the training rows' commonest class would have scored."""
         training = self.rows.sum(axis=1, keepdims=True) - self.rows
-        return FoldCounts(self.rows * np.eye(self.rows.shape[2])[training.argmax(axis=2)], self.rows, self.balanced)
+        return replace(self, right=self.rows * np.eye(self.rows.shape[2])[training.argmax(axis=2)])
+
+    def coin(self) -> "FoldCounts":
+        """The AUC of any answer that is the same for all rows."""
+        return replace(self, right=self.rows / 2)
 
     @cached_property
     def row_weights(self) -> Floats:
@@ -44,9 +50,14 @@ class FoldCounts:
         recalls = self.right.sum(axis=(0, 1)) / self.rows.sum(axis=(0, 1))
         return np.asarray(self.value + self.rows.shape[1] * (self.right - recalls * self.rows) @ self.row_weights)
 
+    def error(self, by_fold: Floats) -> float:
+        """Nadeau and Bengio (2003): the variance has a part, test rows over training rows, that no repeat removes."""
+        shared_training = 1 / (by_fold.shape[1] - 1) if self.cross_validated else 0
+        return float(np.sqrt(by_fold.var(ddof=1) * (1 / by_fold.size + shared_training)))
+
     def interval(self) -> tuple[float, float]:
         """Nadeau and Bengio's, widened to Wilson's where a few folds happen to agree more than their rows allow."""
-        half_width = special.stdtrit(self.by_fold.size - 1, (1 + LEVEL) / 2) * corrected_error(self.by_fold)
+        half_width = special.stdtrit(self.by_fold.size - 1, (1 + LEVEL) / 2) * self.error(self.by_fold)
         low, high = wilson_interval(self.value, self.effective_rows)
         return float(max(0, min(self.value - half_width, low))), float(min(1, max(self.value + half_width, high)))
 
@@ -58,17 +69,12 @@ def wilson_interval(share: float, rows: float) -> tuple[float, float]:
     return centre - half_width, centre + half_width
 
 
-def corrected_error(by_fold: Floats) -> float:
-    """Nadeau and Bengio (2003): the variance has a part, test rows over training rows, that no repeat takes away."""
-    return float(np.sqrt(by_fold.var(ddof=1) * (1 / by_fold.size + 1 / (by_fold.shape[1] - 1))))
-
-
 def p_of_gain(ours: FoldCounts, theirs: FoldCounts) -> float:
     """One-sided and paired by fold. A gain is never surer than a sign test on the rows that it amounts to."""
     gain = ours.value - theirs.value
     if gain <= 0:
         return 1.0
-    error = max(corrected_error(ours.by_fold - theirs.by_fold), np.sqrt(gain / ours.effective_rows))
+    error = max(ours.error(ours.by_fold - theirs.by_fold), np.sqrt(gain / ours.effective_rows))
     return float(special.stdtr(ours.by_fold.size - 1, -gain / error))
 
 

@@ -35,7 +35,10 @@ class Selection:
     controls: Sequence[str] = ()
     """The parts of the audit."""
     folds: int = 5
-    """For `evaluate`."""
+    """For `evaluate`, as are the next two."""
+    group: str | None = None
+    test: str | None = None
+    """The path of a test set, from the dataset's folder."""
 
     def changes(self, dataset: str) -> dict[str, str]:
         return {**self.settings, **({"missforest.backend": "ranger"} if dataset in self.ranger else {})}

@@ -130,11 +130,18 @@ def test_a_folder_of_format_1_reports_merges_and_extends_with_every_score_kept(n
     mie(*run["command"].split()[1:], "--methods", "MD", cwd=home)
     for folder in ("merged", name):
         now = pd.read_csv(home / folder / "results.csv", dtype=str)
-        assert now[: len(stored)][stored.columns].equals(stored) and now.task.str.len().eq(32).all()
+        assert now[: len(stored)][stored.columns].equals(stored)
+        if name == "evaluation":
+            assert set(now.settings[: len(stored)]) == {"defaults=0.2"}
+        assert now.task[now.settings.isna()].str.len().eq(32).all()
         assert json.loads((home / folder / "record.json").read_text())["format"] == 2
     assert set(now[len(stored) :].method) == {"MD"}
-    # Today's code still gives what was stored.
-    assert "All are identical" in mie("verify", name, "--all", cwd=home).stdout
+    if name == "evaluation":  # Today's defaults give rows of their own, beside the stored ones.
+        mie(*run["command"].split()[1:], cwd=home)
+        now = pd.read_csv(home / name / "results.csv", dtype=str)
+        assert now[: len(stored)][stored.columns].equals(stored) and (now.method == "MICE_Hom").sum() == 2
+    else:  # Today's code still gives what was stored.
+        assert "All are identical" in mie("verify", name, "--all", cwd=home).stdout
 
 
 def test_a_departure_and_a_seed_of_format_1_become_settings(tmp_path, quickly):
@@ -146,6 +153,6 @@ def test_a_departure_and_a_seed_of_format_1_become_settings(tmp_path, quickly):
     assert read_results(path.parent).results.settings[:2].tolist() == ["missforest.backend=ranger", ""]
     record = home / "evaluation/record.json"
     record.write_text(record.read_text().replace('-2-0"', '-2--7"'))
-    assert set(read_results(record.parent).results.settings) == {"seed=-7"}
+    assert set(read_results(record.parent).results.settings) == {"defaults=0.2; seed=-7"}
     quickly("merge", record.parent, "--out", tmp_path / "merged")
     assert set(read_results(tmp_path / "merged").results.status) == {"ok"}

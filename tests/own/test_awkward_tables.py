@@ -11,7 +11,7 @@ from own_tables import AWKWARD, cross_validated, rows_of
 from mie_replica.data.reader import read_table
 from mie_replica.model.checks import remarks
 from mie_replica.model.imputation import impute, write_copies
-from mie_replica.model.training import IMPUTING
+from mie_replica.model.training import IMPUTING, imputing
 
 READABLE = sorted(path.stem for path in AWKWARD.glob("*.csv") if path.stem != "infinite_values")
 PACKAGES = ("RFI", "MICE", "EMB")
@@ -60,7 +60,7 @@ def check_fills(field, observed, fills):
 @pytest.mark.parametrize("name", READABLE)
 def test_every_imputer_completes_the_table_and_changes_nothing_else(name, imputer, workers, tmp_path):
     reading, original = read(name), rows_of(AWKWARD / f"{name}.csv")
-    imputed = impute(reading, imputer, 1, 0, workers)
+    imputed = impute(reading, imputing(imputer, 1), 0, workers)
     [completed] = map(rows_of, write_copies(imputed.sheets(), tmp_path))
 
     gaps = original == ""
@@ -80,7 +80,7 @@ def test_every_imputer_completes_the_table_and_changes_nothing_else(name, impute
 
 
 def test_a_column_that_mice_skips_follows_the_one_that_it_repeats(workers):
-    imputed = impute(read("collinear_columns"), "MICE", 1, 0, workers)
+    imputed = impute(read("collinear_columns"), imputing("MICE", 1), 0, workers)
     names, [table] = [column.name for column in imputed.features.columns], imputed.tables()
     part, copy = (names.index(name) for name in ("part_a", "part_a_copy"))
     rows = imputed.features.gaps[:, copy]
@@ -89,7 +89,7 @@ def test_a_column_that_mice_skips_follows_the_one_that_it_repeats(workers):
 
 
 def test_amelia_fills_rare_levels_with_every_seed(workers):
-    assert not any(table.gaps.any() for table in impute(read("rare_level"), "EMB", 10, 0, workers).tables())
+    assert not any(table.gaps.any() for table in impute(read("rare_level"), imputing("EMB", 10), 0, workers).tables())
 
 
 @pytest.mark.parametrize("name", [name for name in READABLE if name != "one_class"])
@@ -97,7 +97,7 @@ def test_evaluation_gives_scores_above_the_majority_class(name, workers, monkeyp
     table = read(name).table
     scores = cross_validated(table, workers, folds=2, settings=["m=1"])
     sizes = np.bincount(table.rows(~table.gaps[:, -1]).labels)
-    assert len(scores) == 35
+    assert len(scores) == 45
     assert (scores.groupby("method")["accuracy"].max() > 100 * sizes.max() / sizes.sum()).all()
     assert np.array(json.loads(scores["by_fold"][0]))[:, 1].sum() == (88 if name == "missing_labels" else len(table))
 

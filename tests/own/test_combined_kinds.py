@@ -9,7 +9,7 @@ from mie_replica.methods.learners import BASE_LEARNERS, LEARNERS
 from mie_replica.model.imputation import impute
 from mie_replica.model.model import fit
 from mie_replica.model.recoding import features_of
-from mie_replica.model.training import IMPUTING, METHODS
+from mie_replica.model.training import IMPUTING, METHODS, imputing
 
 
 def awkward_table(seed):
@@ -38,7 +38,7 @@ def awkward_table(seed):
 def test_every_gap_is_filled_and_a_model_can_be_kept(seed, workers):
     reading = read_table(awkward_table(seed), target="label")
     for imputer in IMPUTING:
-        [table] = impute(reading, imputer, 1, seed, workers).tables()
+        [table] = impute(reading, imputing(imputer, 1), seed, workers).tables()
         assert np.isfinite(table.values).all(), imputer
     method, learner = list(METHODS.values())[seed % len(METHODS)], BASE_LEARNERS[seed % len(BASE_LEARNERS)]
     probabilities = fit(reading.table, method, LEARNERS[learner], workers).probabilities(

@@ -14,8 +14,10 @@ from mie_replica.data.reader import read_table
 from mie_replica.errors import InputError
 from mie_replica.model import imputation, model_file
 from mie_replica.model.checks import labelled_rows
+from mie_replica.model.training import imputing
 from mie_replica.studies.catalogue import write_report
 
+CONTROLS = ["SI", "SI_Bag", "SI_SE"]
 QUICK = ("--methods", "SI", "--learners", "NB")
 
 
@@ -35,14 +37,14 @@ def example(tmp_path_factory):
 def test_the_worked_example_evaluates(example):
     out = example[0] / "evaluation"
     results, scores = pd.read_csv(out / "results.csv"), pd.read_csv(out / "scores.csv").query("measure == 'accuracy'")
-    assert (len(results), set(results["status"]), set(results["scenario"])) == (6, {"ok"}, {0})
+    assert (len(results), set(results["status"]), set(results["scenario"])) == (10, {"ok"}, {0})
     assert scores["score"].tolist() == pytest.approx(results["accuracy"].tolist())
     assert (scores["low"] > scores["majority"]).all()
     assert "The pattern of gaps" in (out / "report.html").read_text()
     assert "All are identical" in mie("verify", out, "--sample", 8).stdout
 
 
-@pytest.mark.parametrize("failing", [["SI"], ["SI", "EMB_Hom", "EMB_SE"]])
+@pytest.mark.parametrize("failing", [CONTROLS, [*CONTROLS, "EMB_Hom", "EMB_SE"]])
 def test_a_failure_is_reported_and_never_compared(failing, example, tmp_path):
     out = shutil.copytree(example[0] / "evaluation", tmp_path / "out")
     results = pd.read_csv(out / "results.csv")
@@ -51,7 +53,7 @@ def test_a_failure_is_reported_and_never_compared(failing, example, tmp_path):
     write_report(out)
     page = (out / "report.html").read_text()
     assert "NB timed out" in page
-    assert ("Nothing is compared" if failing == ["SI"] else "There is no score") in page
+    assert ("Nothing is compared" if failing == CONTROLS else "There is no score") in page
 
 
 def test_the_worked_example_imputes_and_predicts(example):
@@ -114,7 +116,7 @@ def test_work_that_would_take_days_is_refused(workers):
     wide = pd.DataFrame(np.random.default_rng(0).integers(2, 9, size=(300, 1500)), dtype=float)
     reading = read_table(wide.mask(wide == 2))
     with pytest.raises(InputError, match=r"days, most of all in Amelia\. Choose --imputer si"):
-        imputation.impute(reading, "EMB", 1000, 0, workers)
+        imputation.impute(reading, imputing("EMB", 1000), 0, workers)
 
 
 def test_a_measurement_is_no_target():

@@ -16,7 +16,7 @@ def test_recoded_numbers_are_standard_and_come_back_exactly(scale):
     cells = scale * np.random.default_rng(0).lognormal(size=50)
     coding = Coding.of(cells, Column("x"))
     recoded = coding.apply(cells)
-    assert (recoded.mean(), recoded.std()) == pytest.approx((0, 1))
+    assert (np.quantile(recoded, 0.5, method="lower"), recoded.std()) == pytest.approx((0, 1))
     assert (coding.undo(recoded, cells) == cells).all()
 
 

@@ -7,11 +7,12 @@ from own_tables import cross_validated, patients
 from mie_replica.data.reader import read_table
 from mie_replica.engine.graph import Source
 from mie_replica.experiment.learning import Fold
+from mie_replica.model.groups import Groups
 from mie_replica.model.imputation import impute
 from mie_replica.model.model import fit
 from mie_replica.model.recoding import features_of
-from mie_replica.model.training import METHODS, OwnTraining, named, on_all_rows
-from mie_replica.stats.gains import compare
+from mie_replica.model.training import METHODS, OwnTraining, imputing, named, on_all_rows
+from mie_replica.stats.gains import ACCURACY, compare
 from mie_replica.studies.mie2020.grid import LEARNERS
 
 TRAINING_ROWS = 60
@@ -21,7 +22,7 @@ def held_out_predictions(frame, workers):
     """As one fold of `evaluate` has them: the whole file is read, and then its last rows are held out."""
     table = read_table(frame, target="outcome").table
     train, test = (Source.of(table.rows(part)) for part in np.split(np.arange(len(table)), [TRAINING_ROWS]))
-    training = OwnTraining(train, test, on_all_rows(train, seed=0).protocol, {})
+    training = OwnTraining(train, test, on_all_rows(train, seed=0).protocol, {}, groups=Groups(train))
     chosen = {(method, learner): named(method, learner) for method in METHODS for learner in LEARNERS}
     folds = {key: Fold(training.deciding(*pair), train, test) for key, pair in chosen.items()}
     inputs = workers.compute([model for fold in folds.values() for model in fold.models], "")
@@ -55,14 +56,16 @@ def test_a_fitted_model_predicts_what_was_evaluated(method, learner, predictions
 
 def test_imputers_do_not_see_the_target(workers):
     frames = patients(), patients().assign(outcome=patients(seed=1)["outcome"])
-    [first], [second] = (impute(read_table(f, target="outcome"), "MICE", 1, 0, workers).tables() for f in frames)
+    [first], [second] = (
+        impute(read_table(f, target="outcome"), imputing("MICE", 1), 0, workers).tables() for f in frames
+    )
     assert (first.values == second.values).all()
 
 
 def test_on_random_labels_no_method_beats_chance(workers):
     frame = patients(200, gap_rate=0.3).assign(outcome=np.random.default_rng(1).permutation(["a", "b"] * 100))
     results = cross_validated(read_table(frame, target="outcome").table, workers, folds=3)
-    scores = compare(results, balanced=False)
-    assert len(scores) == 35
+    scores = compare(results, ACCURACY, {})
+    assert len(scores) == 45
     assert scores["score"].max() < 50 + 3 * 3.54  # Standard deviations of 200 coin tosses.
     assert scores["p_majority"].min() > 0.05

@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,9 +16,9 @@ from mie_replica.model import model_file
 from mie_replica.model.model import fit
 from mie_replica.model.prediction import predict
 from mie_replica.model.recoding import Recoding, features_of
-from mie_replica.model.training import named
+from mie_replica.model.training import named, with_probabilities
 
-CALIBRATED_SMO = LEARNERS["SMO"].with_default("-M")
+CALIBRATED_SMO = with_probabilities(LEARNERS["SMO"])
 
 
 @pytest.fixture(scope="module")
@@ -142,3 +143,14 @@ def test_a_model_keeps_its_rule_for_tied_votes(workers, tmp_path):
         found[rule] = model_file.load(tmp_path / rule)[1].probabilities(features_of(reading.table), workers)
     tied = found["first"][:, 0] == 0.5
     assert tied.any() and (found["probability"][tied].argmax(axis=1) == 1).any()
+
+
+@pytest.mark.parametrize("options", [(), ("-M", "5"), ("-N", "3"), ("-depth", "1")])
+def test_a_saved_forest_is_flat_and_gives_wekas_probabilities_to_the_last_bit(options):
+    ward = np.random.default_rng(0).choice(list("abcdefghijkl"), 300)
+    table = read_table(patients(300).assign(ward=ward, third=ward < "e"), target="smoker").table
+    table = table.rows(~table.gaps[:, -1])
+    forest = replace(LEARNERS["RF"], options=options).fit(table.rows(np.arange(100)), Attempt())
+    kept = weka.save(forest)
+    assert b"RandomTree" not in kept
+    assert (weka.probabilities(weka.load(kept), table) == weka.probabilities(forest, table)).all()

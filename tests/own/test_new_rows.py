@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from mie_replica.model.methods import METHODS
 from random_datasets import WRITERS, options_for, random_dataset, written
 
 from mie_replica.data.reader import ReadOptions, read_table
@@ -15,6 +14,7 @@ from mie_replica.model import model_file
 from mie_replica.model.checks import labelled_rows
 from mie_replica.model.model import fit
 from mie_replica.model.prediction import predict
+from mie_replica.model.training import named
 
 TESTS = Path(__file__).parents[1]
 RELEASED = TESTS / "released-models"
@@ -23,7 +23,7 @@ DEFAULTS = ReadOptions()
 
 def fitted(table, folder, workers, options=DEFAULTS):
     reading = read_table(table, options, target=-1)
-    model = fit(labelled_rows(reading.table), METHODS["SI"], "NB", workers)
+    model = fit(labelled_rows(reading.table), *named("SI", "NB"), workers)
     model_file.save(reading.schema, model, folder / "model.mie")
     return folder / "model.mie"
 

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from mie_replica.stats.folds import FoldCounts, holm, p_of_gain
-from mie_replica.stats.gains import compare
+from mie_replica.stats.gains import ACCURACY, compare
 
 ROWS = np.full((1, 5, 2), [600.0, 200.0])
 
@@ -47,7 +47,7 @@ def simulated(random, chances):
 
     rows = [(0, 1, method, learner, by_fold(chance)) for (method, learner), chance in chances.items()]
     results = pd.DataFrame(rows, columns=["scenario", "repeat", "method", "learner", "by_fold"])
-    return compare(results, balanced=False).set_index(["method", "learner"])
+    return compare(results, ACCURACY, {"stack on MI": "stack"}).set_index(["method", "learner"])
 
 
 def test_equal_methods_are_seldom_found_to_differ():
@@ -60,3 +60,21 @@ def test_beating_a_weak_learner_is_not_beating_the_best():
     chances = {("SI", "weak"): 0.55, ("SI", "strong"): 0.9, ("stack", "weak"): 0.9}
     stack = simulated(np.random.default_rng(0), chances).loc["stack", "weak"]
     assert stack["p_same_learner"] < 0.05 < stack["p_every_learner"]
+
+
+@pytest.mark.parametrize(("control", "credited"), [(0.9, False), (0.7, True), (0.4, True)])
+def test_imputation_is_credited_only_with_what_it_adds_to_the_control(control, credited):
+    chances = {("SI", "NB"): 0.7, ("stack", "NB"): control, ("stack on MI", "NB"): 0.9}
+    stack = simulated(np.random.default_rng(0), chances).loc["stack on MI", "NB"]
+    assert (stack["control"], stack["p_same_learner"] < 0.05) == ("stack", credited)
+
+
+def test_beating_only_a_control_that_does_harm_is_no_gain():
+    chances = {("SI", "NB"): 0.9, ("stack", "NB"): 0.6, ("stack on MI", "NB"): 0.9}
+    assert simulated(np.random.default_rng(0), chances).loc["stack on MI", "NB"]["p_same_learner"] > 0.05
+
+
+def test_the_parts_of_a_test_set_get_students_interval():
+    shares = np.array([0.70, 0.82, 0.75, 0.78, 0.66])
+    parts = FoldCounts(ROWS * shares.reshape(1, 5, 1), ROWS, cross_validated=False)
+    assert parts.interval() == pytest.approx(stats.t.interval(0.95, 4, shares.mean(), stats.sem(shares)))

@@ -1,36 +1,35 @@
 """Decide what each column of a sheet is. docs/input.md states these rules."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from mie_replica.data.columns import durations, notation, numbers
 from mie_replica.data.columns.field import Field
 from mie_replica.data.columns.gaps import USUAL_MARKS, marked, marks_in_text, named_marks, observed
+from mie_replica.data.columns.identifiers import FEW, identifying
 from mie_replica.data.columns.levels import BOOLEANS, level_key, likeness
 from mie_replica.data.columns.schema import Schema
 from mie_replica.data.options import MAX_LEVELS, ReadOptions
 from mie_replica.data.sheet import Cells, Sheet, quoted, tidy
 from mie_replica.errors import InputError
 
-# With no more distinct values than this, a column is taken for neither an identifier nor a measurement.
-FEW = 10
-IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])id)$|[a-z]I[dD]$|^column 1$|^Unnamed: 0$")
-
 
 def infer_schema(sheet: Sheet, options: ReadOptions, target: str | int | None) -> Schema:
     target_position = _target_position(sheet, target)
-    nominal, ignored = _positions(sheet, options.nominal), _positions(sheet, options.ignore)
+    nominal, ignored = nominal_positions(sheet, options), dict.fromkeys(_positions(sheet, options.ignore), "as asked")
     if target_position in ignored:
         raise InputError(f"Column {quoted(sheet.names[target_position])} is the target. Take it out of --ignore")
-    nominal |= {j for j, kind in sheet.declared.items() if kind == "nominal"}
     named = [named_marks(options.missing, name) for name in sheet.names]
     words = [observed(cells, [*USUAL_MARKS, *marks]) for cells, marks in zip(sheet.columns, named, strict=True)]
     numeric = {j for j, texts in enumerate(words) if texts and all(map(numbers.is_number, texts))}
     chosen = nominal if target_position is None else nominal | {target_position}
-    open_to_inference = [j for j, texts in enumerate(words) if texts and j not in chosen | ignored]
+    # A file may declare an identifier nominal. Only the user can make it a feature.
+    for j in set(range(len(words))) - {target_position, *ignored, *_positions(sheet, options.nominal)}:
+        if len(words) > 2 and (reason := identifying(sheet.columns[j], words[j])):
+            ignored[j] = reason
+    open_to_inference = [j for j, texts in enumerate(words) if texts and j not in {*chosen, *ignored}]
     found = _measurements(sheet, {j: words[j] for j in open_to_inference}, numeric, options)
-    found |= {j: Field(sheet.names[j], "ignored", reason="as asked") for j in ignored}
+    found |= {j: Field(sheet.names[j], "ignored", reason=reason) for j, reason in ignored.items()}
     among_numbers = {text for j in numeric for text in marked(sheet.columns[j].texts, USUAL_MARKS)}
     has_empty = any("" in cells.texts and len(cells.texts) > 1 for cells in sheet.columns)
     fields = []
@@ -48,6 +47,11 @@ def infer_schema(sheet: Sheet, options: ReadOptions, target: str | int | None) -
         fields.append(replace(field, markers=markers))
     target_name = None if target_position is None else sheet.names[target_position]
     return Schema(tuple(fields), target_name, tuple(filter(None, options.missing)))
+
+
+def nominal_positions(sheet: Sheet, options: ReadOptions) -> set[int]:
+    """The columns that the user or the file declares nominal."""
+    return _positions(sheet, options.nominal) | {j for j, kind in sheet.declared.items() if kind == "nominal"}
 
 
 def _positions(sheet: Sheet, lists: Sequence[str]) -> set[int]:
@@ -80,10 +84,7 @@ def _measurements(
         elif j not in numeric and _are_durations(texts):
             fields[j] = Field(cells.name, "duration", date_format=durations.format_of(texts))
         elif declared == "numeric" or ((j in numeric or _numbers_with_slips(cells, texts)) and not _are_codes(texts)):
-            if reason := _numbering(sheet, cells, texts):
-                fields[j] = Field(cells.name, "ignored", reason=reason)
-            else:
-                measured[j] = texts
+            measured[j] = texts
     for j, mark in notation.decimal_marks(sheet, measured, options.decimal).items():
         fields[j] = Field(sheet.names[j], "numeric", notation=numbers.notation_of(measured[j], mark))
     return fields
@@ -120,17 +121,6 @@ def _are_codes(texts: Sequence[str]) -> bool:
         return True
     padded = all(text.isdigit() and len(text) == len(texts[0]) > 2 for text in texts)
     return padded and any(text.startswith("0") for text in texts)
-
-
-def _numbering(sheet: Sheet, cells: Cells, texts: Sequence[str]) -> str | None:
-    """In a file sorted by class, a row number would predict it perfectly."""
-    if len(texts) != len(sheet) or len(texts) <= FEW or len(sheet.names) < 3:
-        return None
-    first = level_key(texts[0])
-    if first.isdecimal() and all(level_key(text) == str(count) for count, text in enumerate(texts, int(first))):
-        return "row numbers"
-    named_so = IDENTIFIER_NAME.search(cells.name)
-    return "an identifier" if named_so and all(level_key(text).isdigit() for text in texts) else None
 
 
 def _category(cells: Cells, texts: Sequence[str], chosen: bool) -> Field:

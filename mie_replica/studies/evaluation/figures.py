@@ -1,6 +1,6 @@
 """The scores with their intervals, and the pattern of gaps."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,19 +10,22 @@ from matplotlib.figure import Figure as Drawing
 from matplotlib.font_manager import findfont, get_font
 
 from mie_replica.report.figures import BLUE, INK, ORANGE, WIDTH, style
+from mie_replica.report.model import Figure
+from mie_replica.stats.gains import AUC, Yardstick
 
 MOST_COLUMNS = 30
 LONGEST_LABEL = 24
 
 
-def intervals(compared: Mapping[str, pd.DataFrame]) -> Drawing:
+def intervals(compared: Mapping[Yardstick, pd.DataFrame]) -> Drawing:
     """A row of panels for each measure, and a panel for each learner."""
-    first = next(iter(compared.values()))
-    methods, learners = list(first["method"].unique()), list(first["learner"].unique())
+    every = pd.concat(compared.values())
+    methods, learners = list(every["method"].unique()), list(every["learner"].unique())
     with style():
         drawing = Drawing(figsize=(WIDTH, len(compared) * (1 + 0.2 * len(methods))), layout="constrained")
         grid = drawing.subplots(len(compared), len(learners), squeeze=False)
         for row, (measure, scores) in zip(grid, compared.items(), strict=True):
+            margin, name = 0.02 * measure.scale, measure.title + ("" if measure == AUC else " (%)")
             for axes, learner in zip(row, learners, strict=True):
                 own = scores[scores["learner"] == learner]
                 places = list(map(methods.index, own["method"]))
@@ -32,22 +35,21 @@ def intervals(compared: Mapping[str, pd.DataFrame]) -> Drawing:
                 for simple in own.loc[own["method"] == "SI", "score"]:
                     axes.axvline(simple, color=ORANGE, linestyle="--", zorder=1)
                 axes.set_yticks(range(len(methods)), methods if axes is row[0] else [])
-                ends = min(scores["low"].min(), scores["majority"].min()) - 2, scores["high"].max() + 2
-                axes.set(title=learner, xlabel=f"{measure} (%)", xlim=ends, ylim=(len(methods) - 0.5, -0.5))
+                ends = min(scores["low"].min(), scores["majority"].min()) - margin, scores["high"].max() + margin
+                axes.set(title=learner, xlabel=name, xlim=ends, ylim=(len(methods) - 0.5, -0.5))
     return drawing
 
 
-def label(name: str, position: int) -> str:
+def label(name: str, fallback: str) -> str:
     """The figure's font lacks some scripts, which only the page's own text can show."""
     if not set(map(ord, name)) <= get_font(findfont("DejaVu Sans")).get_charmap().keys():
-        return f"column {position}"
+        return fallback
     return name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…"
 
 
-def gap_patterns(table: Mapping[str, Any]) -> Drawing:
+def gap_patterns(table: Mapping[str, Any], in_file: Sequence[str], rows: int) -> Drawing:
     """A line for each of the commonest combinations of gaps, over the columns that have most."""
-    names, counts, rows = list(table["gaps"]), np.array(list(table["gaps"].values())), sum(table["classes"].values())
-    in_file = [name for name, *_ in table["columns"]]
+    names, counts = list(table["gaps"]), np.array(list(table["gaps"].values()))
     shown = [j for j in np.argsort(-counts, kind="stable")[:MOST_COLUMNS] if counts[j]]
     missing = np.array([np.isin(shown, columns) for _, columns in table["patterns"]])
     with style():
@@ -58,8 +60,16 @@ def gap_patterns(table: Mapping[str, Any]) -> Drawing:
         shares.set_ylabel("Missing (%)")
         patterns.grid(visible=False)
         patterns.pcolormesh(missing, cmap=ListedColormap(["#e3e6ea", BLUE]), vmin=0, vmax=1, edgecolor="white")
-        labels = [label(names[j], in_file.index(names[j]) + 1) for j in shown]
+        labels = [label(names[j], f"column {in_file.index(names[j]) + 1}") for j in shown]
         patterns.set_xticks(places, labels, rotation=35, ha="right", rotation_mode="anchor")
         patterns.set_yticks(np.arange(len(missing)) + 0.5, [f"{count:,}" for count, _ in table["patterns"]])
         patterns.set(ylabel="Rows", ylim=(len(missing), 0))
     return drawing
+
+
+def gaps_figure(table: Mapping[str, Any], in_file: Sequence[str], rows: int) -> Figure:
+    caption = (
+        "Above, each column's share of gaps. Below, the commonest combinations of gaps (dark) and their rows. "
+        f"At most {MOST_COLUMNS} columns are shown, and none that is complete."
+    )
+    return Figure("gaps", "The pattern of gaps", caption, gap_patterns(table, in_file, rows))

@@ -1,6 +1,6 @@
 """The report of `mie evaluate`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -12,25 +12,31 @@ from rich.text import Text
 from mie_replica.errors import InputError
 from mie_replica.report import provenance
 from mie_replica.report.model import Bullets, Cell, Figure, Part, Report, ReportTable, Section, cells
+from mie_replica.results.migration import OLD_DEFAULTS
 from mie_replica.results.sheets import OK, Results
-from mie_replica.stats.gains import KEYS, REFERENCE, compare
+from mie_replica.stats.gains import ACCURACY, AUC, BALANCED_ACCURACY, KEYS, Yardstick, compare
 from mie_replica.stats.ranks import ALPHA
 from mie_replica.stats.samples import counted
-from mie_replica.studies.evaluation import figures
+from mie_replica.studies.evaluation import classes, figures
+from mie_replica.studies.evaluation.answer import answer, best, figure, named
+from mie_replica.studies.evaluation.protocol import CONTROLS
 from mie_replica.studies.mie2020.grid import SCENARIOS
 
-ACCURACY, BALANCED = "Accuracy", "Balanced accuracy"
-MOST_NAMED = 4
 ONE_REPEAT = "One cross-validation can show only large gains; --repeats 5 can show smaller ones."
 GLOSSARY = (
     "MD leaves the gaps to the learner, SI fills them with the mean or mode, and RFI with missForest. MICE and EMB "
     "make five copies with mice and Amelia: Hom is a vote of one learner over those, and SE stacks all five learners, "
     "with the named one on top.",
+    "SI_Bag and SI_SE are the ensembles' controls: a vote over five bootstrap samples, and the same stack, both on "
+    "simple imputation. What they gain on SI is due to the ensemble. Only what Hom and SE gain on them, and on SI, "
+    "is due to multiple imputation. Every learner is also told which values were missing.",
     "J48 is a decision tree, NB naive Bayes, PART a list of rules, SMO a linear support vector machine and RF a "
     "random forest, all from Weka.",
-    "Balanced accuracy is the mean, over the classes, of the share of a class's rows that were right.",
-    "Intervals are 95%, with Nadeau and Bengio's correction for folds that share training rows, and never narrower "
-    "than Wilson's interval for the number of rows.",
+    "Sensitivity is the share of a class's rows that were right, and balanced accuracy its mean over the classes. "
+    "AUC is the chance that two rows of different classes are ranked rightly, as a mean over the pairs of classes. "
+    "The Brier score is the squared error of the probabilities, from 0 (best) to 1.",
+    "Intervals are 95%, and never narrower than Wilson's for the number of rows. Those of a cross-validation have "
+    "Nadeau and Bengio's correction for folds that share training rows. Those of a test set come from ten parts of it.",
     "To beat is to pass the corrected, paired, one-sided t-test at 5%, after Holm's adjustment for every comparison "
     "of that kind in this report. scores.csv has the adjusted p-values.",
     "The highest of many scores is somewhat lucky: expect a little less from it on new rows.",
@@ -38,54 +44,46 @@ GLOSSARY = (
 )
 
 
-def named(row: Mapping[Any, Any]) -> str:
-    return f"{row['method']} with {row['learner']}" + (f" in scenario {row['scenario']}" if row["scenario"] else "")
+def by_method_and_learner(
+    scores: pd.DataFrame, cell: Callable[[Mapping[Any, Any]], Cell]
+) -> tuple[list[str], list[list[Cell]]]:
+    """A table's columns and rows."""
+    found = {(row["method"], row["learner"]): cell(row) for row in scores.to_dict("records")}
+    methods, learners = scores["method"].unique(), scores["learner"].unique()
+    rows = [[Cell(name), *(found.get((name, each), Cell("–")) for each in learners)] for name in methods]
+    return ["Method", *learners], rows
 
 
-def winners(scores: pd.DataFrame, test: str) -> str:
-    won = scores[scores[test] < ALPHA].sort_values(test).to_dict("records")
-    more = f" and {len(won) - MOST_NAMED} more" if len(won) > MOST_NAMED else ""
-    return ", ".join(map(named, won[:MOST_NAMED])) + more
+def score_table(measure: Yardstick, scenario: int, scores: pd.DataFrame) -> ReportTable:
+    def cell(row: Mapping[Any, Any]) -> Cell:
+        below = [f"{figure(measure, row['low'])} to {figure(measure, row['high'])}"]
+        if row["control"]:
+            below.append(f"{figure(measure, row['gain'], '+')} on {row['control']}, p = {row['p_same_learner']:.2g}")
+        text = figure(measure, row["score"]) + "*" * bool(row["p_same_learner"] < ALPHA)
+        return Cell(text, row["score"] == scores["score"].max(), below=below)
+
+    majority = figure(measure, scores["majority"].iloc[0])
+    note = f"The majority class gives {majority}. * beats its control, and SI, with the same learner."
+    title, name = measure.title + " (%)" * (measure != AUC), f"{measure.title.lower().replace(' ', '-')}-{scenario}"
+    return ReportTable(title, *by_method_and_learner(scores, cell), name, [note])
 
 
-def answer(measure: str, scores: pd.DataFrame) -> Iterator[str]:
-    best = scores.nlargest(1, "score").to_dict("records")[0]
-    yield (
-        f"{measure} is highest for {named(best)}: {best['score']:.1f}% ({best['low']:.1f} to {best['high']:.1f}), "
-        f"where the majority class gives {best['majority']:.1f}%."
-    )
-    if not winners(scores, "p_majority"):
-        yield "No method is shown to beat that baseline."
-    if not (tested := scores["p_same_learner"].count()):
-        yield "Nothing is compared with simple imputation: that needs scores of SI and another method."
-    elif not (same := winners(scores, "p_same_learner")):
-        yield f"No method is shown to beat simple imputation, in {counted(tested, 'comparison')}."
-    else:
-        yield f"Simple imputation is beaten, with the same learner, by {same}."
-        every = winners(scores, "p_every_learner")
-        yield f"Its best learner is beaten by {every}." if every else "None is shown to beat it with its best learner."
+def brier_table(scenario: int, results: pd.DataFrame) -> ReportTable:
+    means = results.astype({"brier": float}).groupby(KEYS, sort=False)["brier"].mean().reset_index()
+    lowest = means["brier"].min()
+    grid = by_method_and_learner(means, lambda row: Cell(f"{row['brier']:.3f}", row["brier"] == lowest))
+    return ReportTable("Brier score (lower is better)", *grid, f"brier-{scenario}")
 
 
-def score_table(measure: str, scenario: int, scores: pd.DataFrame) -> ReportTable:
-    def cell(row: Mapping[Any, Any] | None) -> Cell:
-        if row is None:
-            return Cell("–")
-        gain = [] if pd.isna(row["gain"]) else [f"{row['gain']:+.1f} on {REFERENCE}, p = {row['p_same_learner']:.2g}"]
-        text = f"{row['score']:.1f}" + "*" * bool(row["p_same_learner"] < ALPHA)
-        return Cell(
-            text, row["score"] == scores["score"].max(), below=[f"{row['low']:.1f} to {row['high']:.1f}", *gain]
-        )
-
-    found = {(row["method"], row["learner"]): row for row in scores.to_dict("records")}
-    learners = list(scores["learner"].unique())
-    rows = [[Cell(name), *(cell(found.get((name, each))) for each in learners)] for name in scores["method"].unique()]
-    note = f"The majority class gives {scores['majority'].iloc[0]:.1f}. * beats {REFERENCE} with the same learner."
-    name = f"{measure.lower().replace(' ', '-')}-{scenario}"
-    return ReportTable(f"{measure} (%)", ["Method", *learners], rows, name, [note])
+def repeats_of(score: Mapping[Any, Any], results: pd.DataFrame) -> pd.DataFrame:
+    return results[(results[KEYS] == [score[key] for key in KEYS]).all(axis="columns")]
 
 
-def scores_section(scenario: int, compared: Mapping[str, pd.DataFrame]) -> Section:
+def scores_section(
+    scenario: int, compared: Mapping[Yardstick, pd.DataFrame], current: pd.DataFrame, names: Sequence[str]
+) -> Section:
     own = {measure: scores[scores["scenario"] == scenario] for measure, scores in compared.items()}
+    own = {measure: scores for measure, scores in own.items() if len(scores)}
     caption = (
         "95% intervals. The dashed line is simple imputation with that learner; the dotted one, the majority class."
     )
@@ -94,31 +92,32 @@ def scores_section(scenario: int, compared: Mapping[str, pd.DataFrame]) -> Secti
         parts.insert(
             0, "{:.0%} of the features each lose {:.0%} of their values at random.".format(*SCENARIOS[scenario])
         )
-    parts += [score_table(measure, scenario, scores) for measure, scores in own.items()]
-    return Section(f"Scenario {scenario}" if scenario else "The table as given", parts)
+    tables = [score_table(measure, scenario, scores) for measure, scores in own.items()]
+    if len(results := current[current["scenario"] == scenario]):
+        if len(highest := repeats_of(best(next(iter(own.values()))), results)):
+            tables.insert(1, classes.confusion_table(highest, names))
+        tables += [brier_table(scenario, results), classes.sensitivity_table(results, names, scenario)]
+    return Section(f"Scenario {scenario}" if scenario else "The table as given", [*parts, *tables])
 
 
 def table_section(table: Mapping[str, Any]) -> Section:
     parts: list[Part] = []
     if table["incomplete_rows"]:
-        caption = (
-            "Above, each column's share of gaps. Below, the commonest combinations of gaps (dark) and their rows. "
-            f"At most {figures.MOST_COLUMNS} columns are shown, and none that is complete."
-        )
-        parts.append(Figure("gaps", "The pattern of gaps", caption, figures.gap_patterns(table)))
+        in_file = [name for name, *_ in table["columns"]]
+        parts.append(figures.gaps_figure(table, in_file, sum(table["classes"].values())))
     if table["remarks"]:
         parts.append(Bullets("Notes", [f"{remark}." for remark in table["remarks"]]))
-    columns, classes = [cells(*row) for row in table["columns"]], [cells(*row) for row in table["classes"].items()]
+    columns, sizes = [cells(*row) for row in table["columns"]], [cells(*row) for row in table["classes"].items()]
     parts.append(
         ReportTable("How each column was read", ["Column", "Read as", "Gaps", "Details"], columns, words=(0, 1, 3))
     )
-    return Section("Gaps and columns", [*parts, ReportTable("Classes", ["Class", "Rows"], classes)])
+    return Section("Gaps and columns", [*parts, ReportTable("Classes", ["Class", "Rows"], sizes)])
 
 
-def for_terminal(answers: Sequence[Bullets], scores: pd.DataFrame) -> Group:
+def for_terminal(answers: Sequence[Bullets], measure: Yardstick, scores: pd.DataFrame) -> Group:
     parts: list[RenderableType] = [Text(" ".join(answer.points)) for answer in answers]
     for scenario in scores["scenario"].unique():
-        table = score_table(ACCURACY, scenario, scores[scores["scenario"] == scenario])
+        table = score_table(measure, scenario, scores[scores["scenario"] == scenario])
         title = table.title + (f", scenario {scenario}" if scenario else "")
         grid = Grid(*table.columns, title=title, title_justify="left", box=box.SIMPLE_HEAD)
         for row in table.rows:
@@ -135,24 +134,53 @@ def unused_repeats(done: pd.DataFrame) -> list[str]:
     return [f"Only the repeats that every score has are used, and {fewest} has {counts.min()} of {counts.max()}."]
 
 
+def comparisons(table: Mapping[str, Any], old: pd.DataFrame, current: pd.DataFrame) -> dict[Yardstick, pd.DataFrame]:
+    """The headline first. Scores with an earlier release's defaults have no AUC, and are compared among themselves."""
+    rare = classes.has_rare_class(list(table["classes"].values()))
+    found = {}
+    for measure in (AUC, BALANCED_ACCURACY, ACCURACY) if rare else (ACCURACY, BALANCED_ACCURACY, AUC):
+        parts = (rows for rows in ([current] if measure == AUC else [old, current]) if len(rows))
+        compared = (compare(rows, measure, CONTROLS, cross_validated=not table.get("test_rows")) for rows in parts)
+        if scores := [each for each in compared if len(each)]:
+            found[measure] = pd.concat(scores, ignore_index=True)
+    return found
+
+
+def how_scored(table: Mapping[str, Any]) -> str:
+    if table.get("test_rows"):
+        return f"Predictions of {table['target']} for a test set of {counted(table['test_rows'], 'row')}"
+    grouped = f", grouped by {table['group']}" if table.get("group") else ""
+    return f"Stratified {table['folds']}-fold cross-validation of {table['target']}{grouped}"
+
+
 def build(results: Results) -> Report:
     table = results.record["runs"][-1]["table"]
-    if "by_fold" not in results.results and (results.results["status"] == OK).any():
-        raise InputError("results.csv has lost its column by_fold; run the same `mie evaluate` again.")
-    done = results.results[results.results["status"] == OK]
-    compared = {ACCURACY: compare(done, False), BALANCED: compare(done, True)}
-    compared = {measure: scores for measure, scores in compared.items() if len(scores)}
+    done, names = results.results[results.results["status"] == OK], list(table["classes"])
+    is_old = done["settings"].str.startswith(OLD_DEFAULTS)
+    current = done[~is_old]
+    needed = ["by_fold"] * bool(len(done)) + ["auc_by_fold", "brier", "confusion"] * bool(len(current))
+    if lost := [column for column in needed if column not in done]:
+        raise InputError(
+            f"results.csv has no column {lost[0]}; remove that file, and run the same `mie evaluate` again."
+        )
+    compared = comparisons(table, done[is_old], current)
     scenarios = sorted({scenario for scores in compared.values() for scenario in scores["scenario"]})
     rows, gaps = sum(table["classes"].values()), sum(table["gaps"].values())
     settings = done[["method", "learner", "settings"]].drop_duplicates()
     sheets = [
-        scores.assign(measure=measure.lower()).merge(settings, how="left") for measure, scores in compared.items()
+        scores.assign(measure=measure.title.lower()).merge(settings, how="left") for measure, scores in compared.items()
     ]
-    answers = [Bullets(measure, list(answer(measure, scores))) for measure, scores in compared.items()]
-    advice = [ONE_REPEAT] if sheets and sheets[0]["repeats"].max() == 1 else []
+    answers = []
+    for measure, scores in compared.items():
+        headline, *gains = answer(measure, scores)
+        highest = repeats_of(best(scores), current)
+        answers.append(
+            Bullets(measure.title, [headline, *([classes.least_found(highest, names)] if len(highest) else []), *gains])
+        )
+    advice = [ONE_REPEAT] if sheets and sheets[0]["repeats"].max() == 1 and not table.get("test_rows") else []
     return Report(
         title=f"Do Multiple Imputation Ensembles help on {table['name']}?",
-        subtitle=f"Stratified {table['folds']}-fold cross-validation of {table['target']}, under the sound protocol",
+        subtitle=f"{how_scored(table)}, under the sound protocol",
         ran=(
             f"{counted(rows, 'labelled row')}, {counted(len(table['gaps']), 'feature')} and {len(table['classes'])} "
             f"classes. {gaps / rows / len(table['gaps']):.1%} of the cells are gaps, in "
@@ -160,7 +188,7 @@ def build(results: Results) -> Report:
         ),
         sections=[
             Section("The answer", [*answers, *advice] or ["There is no score."]),
-            *(scores_section(scenario, compared) for scenario in scenarios),
+            *(scores_section(scenario, compared, current, names) for scenario in scenarios),
             table_section(table),
             Section("How to read this", [Bullets("Names and statistics", GLOSSARY)]),
             provenance.failures_section(results),
@@ -168,5 +196,5 @@ def build(results: Results) -> Report:
         ],
         warnings=unused_repeats(done),
         sheets={"scores.csv": pd.concat(sheets)} if sheets else {},
-        closing=for_terminal(answers, compared[ACCURACY]) if compared else "",
+        closing=for_terminal(answers, *next(iter(compared.items()))) if compared else "",
     )

@@ -1,41 +1,50 @@
 """The experiment of `mie evaluate`: stratified cross-validation of the methods on one dataset."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from mie_replica.data.table import Table
-from mie_replica.engine.graph import Source
 from mie_replica.errors import InputError
 from mie_replica.experiment.values import SOUND, Dataset, Experiment
 from mie_replica.methods.learners import LEARNERS
-from mie_replica.methods.measures import accuracy, balanced_accuracy, by_fold
-from mie_replica.model.training import METHODS, protocol
+from mie_replica.methods.measures import accuracy, auc, auc_by_fold, balanced_accuracy, brier, by_fold, confusion
+from mie_replica.model.groups import source_of
+from mie_replica.model.training import METHODS, SIMPLE, GivenTestSet, OwnCrossValidation, control_of, protocol
 from mie_replica.studies.files import printable_stem
 from mie_replica.studies.mie2020 import grid
 from mie_replica.studies.mie2020.protocol import SCENARIOS
 from mie_replica.studies.study import Selection, Study
 
+CONTROLS = {name: control.name for name, method in METHODS.items() if (control := control_of(method))}
+
+
+def with_controls(names: Sequence[str]) -> list[str]:
+    """Without them, what an ensemble adds would be credited to its imputer."""
+    controls = [CONTROLS[name] for name in names if name in CONTROLS]
+    return list(dict.fromkeys([*names, *([SIMPLE.name] if controls else []), *controls]))
+
 
 def experiments(selection: Selection, dataset: Dataset) -> list[Experiment]:
     shape = dataset.source.shape
-    if shape.rows < selection.folds:
+    if shape.rows < selection.folds and not selection.test:
         raise InputError(f"{shape.rows} labelled rows are too few for {selection.folds} folds. Lower --folds.")
     if any(selection.scenarios) and shape.incomplete:
         raise InputError("--scenarios adds gaps to a complete dataset, and this one has its own. Leave it out.")
     return [
         Experiment(
             [dataset],
-            protocol(selection.folds),
+            protocol(GivenTestSet() if selection.test else OwnCrossValidation(selection.folds)),
             [SCENARIOS[number] for number in selection.scenarios],
             selection.repeats,
-            [METHODS[name] for name in selection.methods],
+            [METHODS[name] for name in with_controls(selection.methods)],
             [LEARNERS[name] for name in selection.learners],
-            measures=(accuracy, balanced_accuracy, by_fold),
+            measures=(accuracy, balanced_accuracy, auc, brier, by_fold, auc_by_fold, confusion),
         )
     ]
 
 
 def dataset_of(path: Path, labelled: Table) -> Dataset:
-    stem, source = printable_stem(path), Source.of(labelled)
+    stem, source = printable_stem(path), source_of(labelled)
     starts_a_formula = stem.startswith(tuple("=+-@"))
     facts = {"fingerprint": source.fingerprint, "incomplete_features": source.shape.incomplete}
     return Dataset(f"file {stem}" if starts_a_formula else stem, source, facts)
@@ -43,10 +52,13 @@ def dataset_of(path: Path, labelled: Table) -> Dataset:
 
 def from_file(path: Path, selection: Selection) -> Dataset:
     # The reader is slow to import.
-    from mie_replica.data.reader import ReadOptions, read_table
-    from mie_replica.model.checks import labelled_rows
+    from mie_replica.data.reader import ReadOptions
+    from mie_replica.model.labelled import Labelled
 
-    return dataset_of(path, labelled_rows(read_table(path, ReadOptions(**selection.reading), selection.target).table))
+    labelled = Labelled.read(path, ReadOptions(**selection.reading), selection.target, selection.group)
+    return dataset_of(
+        path, labelled.with_test_set(path.parent / selection.test)[0] if selection.test else labelled.table
+    )
 
 
 STUDY = Study(

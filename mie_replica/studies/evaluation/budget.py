@@ -1,0 +1,45 @@
+"""What `mie evaluate` tries unless it is told: the most that fits a stated time."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from mie_replica.engine.costs import cost
+from mie_replica.studies.mie2020.grid import LEARNERS, METHODS
+from mie_replica.studies.request import Request
+
+CPU_MINUTES = 5
+# From the widest to the quickest.
+CHOICES = (
+    {"methods": METHODS, "learners": LEARNERS},
+    {"methods": ("MD", "SI", "RFI", "MICE_Hom", "EMB_Hom"), "learners": LEARNERS},
+    {"methods": ("MD", "SI", "MICE_Hom", "EMB_Hom"), "learners": ("J48", "NB", "RF")},
+    {"methods": ("MD", "SI", "MICE_Hom"), "learners": ("NB", "RF")},
+    {"methods": ("MD", "SI", "MICE_Hom"), "learners": ("J48", "NB")},
+    {"methods": ("MD", "SI"), "learners": ("NB", "RF")},
+    {"methods": ("MD", "SI"), "learners": ("NB",)},
+)
+
+
+def minutes_for_one_pass(request: Request) -> float:
+    """One repeat of one scenario, so that asking for more of those never changes what is compared."""
+    selection = request.selection
+    once = replace(selection, repeats=selection.repeats[:1], scenarios=[max(selection.scenarios)])
+    return sum(cost(task).seconds for task in request.study.plan(once, request.datasets).tasks) / 60
+
+
+def within_budget(request: Request, open_parts: Collection[str]) -> tuple[Request, list[str]]:
+    """`open_parts` are those of `methods` and `learners` that the user left out. Also returns what to say of that."""
+    narrowed = request
+    for choice in CHOICES if open_parts else ():
+        parts: dict[str, Any] = {part: choice[part] for part in open_parts}
+        narrowed = replace(request, selection=replace(request.selection, **parts))
+        if minutes_for_one_pass(narrowed) <= CPU_MINUTES:
+            break
+    if narrowed.selection == request.selection:
+        return request, []
+    methods, learners = ", ".join(narrowed.selection.methods), ", ".join(narrowed.selection.learners)
+    return narrowed, [
+        f"To aim at {CPU_MINUTES} CPU-minutes, this run tries {methods} with {learners}. "
+        "--methods and --learners add more"
+    ]

@@ -1,0 +1,1 @@
+"""`mie impute`: the page that shows what was filled in."""
