@@ -1,4 +1,4 @@
-"""How the time and memory of the four commands and the estimator grow with the rows, beside the packages' own."""
+"""How the time and memory of the four commands and the estimator grow with the rows."""
 
 import subprocess
 import sys
@@ -13,19 +13,11 @@ import click
 import numpy as np
 import pandas as pd
 import psutil
-from measuring import MEASUREMENTS, timed
-
-from mie_replica.data.reader import read_table
-from mie_replica.engine.executors.process import Process
-from mie_replica.engine.graph import Inputs, Source
-from mie_replica.experiment.learning import Fit
-from mie_replica.experiment.views import Impute
-from mie_replica.methods.attempt import Attempt
-from mie_replica.methods.learners import BASE_LEARNERS, LEARNERS
-from mie_replica.model.training import IMPUTERS
+from measuring import MEASUREMENTS
 
 MIE = str(Path(sys.executable).with_name("mie"))
 ROWS, FEATURES, GAP_RATE = 400, 8, 0.1
+LARGE_MODEL_ROWS = 45_000
 ESTIMATOR = """
 import sys, pandas, mie_replica
 X = pandas.read_csv(sys.argv[1])
@@ -39,7 +31,7 @@ CASES = [
     ("fit", ROWS, ""),
     ("predict", 25 * ROWS, ""),
     ("MIEClassifier", ROWS, ""),
-    ("evaluate", ROWS, "--folds 2"),
+    ("evaluate", ROWS, "--folds 2 --methods SI,MICE_Hom --learners J48,NB"),
 ]
 
 
@@ -86,37 +78,32 @@ def commands(scratch: Path) -> Iterator[dict[str, Any]]:
             yield {"what": f"{name} {options}".strip(), "rows": rows, **watched(line)}
 
 
-def packages() -> Iterator[dict[str, Any]]:
-    """One stock call of each, in a worker that a smaller table has warmed."""
-    with Process() as process:
-        for rows in (ROWS // 2, ROWS, 10 * ROWS):
-            tables = [read_table(synthetic(rows, FEATURES, rate), target="label").table for rate in (GAP_RATE, 0)]
-            gappy, complete = sources = list(map(Source.of, tables))
-            inputs = Inputs({source.key: source.load() for source in sources}, {})
-            tasks = [
-                *(Impute(gappy, IMPUTERS[name][0], 1, sees_class=False) for name in ("RFI", "MICE", "EMB")),
-                *(Fit(complete, LEARNERS[name], complete) for name in BASE_LEARNERS),
-            ]
-            for task in tasks:
-                _, seconds, peak = process.call(timed, task, inputs, Attempt(stock=True), time.process_time)
-                if rows >= ROWS:
-                    yield {"what": f"stock {task.name}", "rows": rows, "cpu_seconds": seconds, "megabytes": peak / 1e6}
+def large_model(scratch: Path) -> Iterator[dict[str, Any]]:
+    table, rows = scratch / "table.csv", synthetic(LARGE_MODEL_ROWS, FEATURES)
+    rows.to_csv(table, index=False)
+    yield {"what": "fit", "rows": len(rows), **watched(command_line("fit", table, "--jobs 1", scratch))}
+    rows[:1].to_csv(table, index=False)
+    size = {"model_megabytes": (scratch / "model.mie").stat().st_size / 1e6}
+    yield {"what": "predict", "rows": 1, **watched(command_line("predict", table, "", scratch)), **size}
 
 
 def target(scratch: Path) -> Iterator[dict[str, Any]]:
-    synthetic(1000, 20).to_csv(table := scratch / "table.csv", index=False)
-    yield {"what": "evaluate", "rows": 1000, **watched(command_line("evaluate", table, "--jobs 2", scratch / "out"))}
+    """With the methods and learners that it chooses itself."""
+    for rows, features in ((1000, 20), (12_000, FEATURES)):
+        synthetic(rows, features).to_csv(table := scratch / "table.csv", index=False)
+        line = command_line("evaluate", table, "--jobs 1", scratch / str(rows))
+        yield {"what": "evaluate", "rows": rows, **watched(line)}
+
+
+PARTS = {"growth": commands, "evaluate": target, "large_model": large_model}
 
 
 @click.command(help=__doc__)
-@click.option(
-    "--target", "only_target", is_flag=True, help="Instead, time `evaluate` on 1,000 × 20. Keep the cores free."
-)
-def main(only_target: bool) -> None:
+@click.argument("part", type=click.Choice(list(PARTS)), default="growth")
+def main(part: str) -> None:
     with TemporaryDirectory() as scratch:
-        rows = [*target(Path(scratch))] if only_target else [*commands(Path(scratch)), *packages()]
-    results = pd.DataFrame(rows).round(3)
-    results.to_csv(MEASUREMENTS / f"own_{'evaluate' if only_target else 'growth'}.csv", index=False)
+        results = pd.DataFrame(PARTS[part](Path(scratch))).round(3)
+    results.to_csv(MEASUREMENTS / f"own_{part}.csv", index=False)
     click.echo(results.to_string(index=False))
 
 
