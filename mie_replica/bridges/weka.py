@@ -1,5 +1,6 @@
 """Weka, through python-weka-wrapper3 and the short classes in java/."""
 
+import gc
 import logging
 import os
 from collections.abc import Iterator, Sequence
@@ -7,8 +8,6 @@ from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any
 
-import jpype
-import jpype.nio
 import numpy as np
 
 from mie_replica import toolchain
@@ -20,8 +19,20 @@ JVM_OPTIONS = (
     "--add-opens=java.base/java.lang=ALL-UNNAMED",
     # A worker has one core, and the serial collector is the cheapest on one.
     "-XX:+UseSerialGC",
-    # A heap that starts small fits the processor's cache, and grows when a table needs it.
-    "-Xms48m",
+    # Most models die young in this much room, and are never copied. The rest of the heap grows as a table needs it.
+    "-XX:NewSize=96m",
+    "-XX:InitialRAMPercentage=0",
+    # JPype would follow Python's collections with full ones of Java's.
+    "-XX:+DisableExplicitGC",
+    # The optimising compiler shares that core, so it takes on only the hottest methods, and inlines less into them.
+    "-XX:Tier4InvocationThreshold=30000",
+    "-XX:Tier4MinInvocationThreshold=4000",
+    "-XX:Tier4CompileThreshold=100000",
+    "-XX:Tier4BackEdgeThreshold=250000",
+    "-XX:MaxInlineLevel=6",
+    "-XX:FreqInlineSize=100",
+    "-XX:InlineSmallCode=1000",
+    "-XX:LoopUnrollLimit=0",
     "-XX:-UsePerfData",
     # Weka's tree learners recurse once for each level of a tree.
     "-Xss64m",
@@ -39,12 +50,16 @@ def start() -> None:
     os.environ["JAVA_TOOL_OPTIONS"] = " ".join((*JVM_OPTIONS, f"-Duser.home={tools.weka_jar.parent}"))
     jvm.start(tools.class_path, bundled=False, max_heap_size=os.environ.get(HEAP_VARIABLE), logging_level=logging.ERROR)
     del os.environ["JAVA_TOOL_OPTIONS"]
+    # JPype answers each of Java's collections with a full one of Python's, which would walk all modules every time.
+    gc.freeze()
 
 
 @cache
 def java(name: str) -> Any:
     start()
-    return jpype.JClass(name)
+    from jpype import JClass
+
+    return JClass(name)
 
 
 def versions() -> dict[str, str]:
@@ -69,8 +84,10 @@ def header(columns: tuple[Column, ...]) -> Any:
 
 def instances(table: Table) -> Any:
     tables = java("mie.Tables")
+    from jpype.nio import convertToDirectBuffer
+
     cells = np.require(table.values, np.float64, ["C", "W"]).reshape(-1).view(np.uint8)
-    buffer = jpype.nio.convertToDirectBuffer(cells).order(java("java.nio.ByteOrder").nativeOrder())
+    buffer = convertToDirectBuffer(cells).order(java("java.nio.ByteOrder").nativeOrder())
     return tables.rows(header(table.columns), buffer.asDoubleBuffer())
 
 
@@ -107,9 +124,10 @@ def fit(classname: str, options: Sequence[str], train: Table) -> Any:
     return model
 
 
-def probabilities(model: Any, rows: Table) -> Floats:
+def probabilities(model: Any, rows: Table, stock: bool = False) -> Floats:
     with failures_named():
-        return np.array(java("mie.Models").probabilities(model, instances(rows))).reshape(len(rows), len(rows.classes))
+        found = java("mie.Models").probabilities(model, instances(rows), stock)
+    return np.array(found).reshape(len(rows), len(rows.classes))
 
 
 def save(model: Any) -> bytes:

@@ -110,7 +110,11 @@ workplace = together(
     data_dir,
     click.option("--out", type=PATH, metavar="DIR", help="The output folder.  [default: mie-results/STUDY]"),
     jobs,
-    click.option("--stock", is_flag=True, help="One plain package call for each task: slower, same results."),
+    click.option(
+        "--stock",
+        is_flag=True,
+        help="One plain package call for each task. It is slower, and only Amelia's rounding differs.",
+    ),
 )
 execution = together(
     click.option("--retry-failed", is_flag=True, help="Run again the tasks that are stored as failed."),
@@ -124,6 +128,6 @@ execution = together(
         "--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, or with `slurm` on --jobs Slurm jobs."
     ),
     click.option(
-        "--interface", metavar="NAME", help="The network that Slurm's nodes share, such as ib0.  [default: lo]"
+        "--interface", metavar="NAME", help="The network that Slurm's nodes share, such as ib0.  [default: the site's]"
     ),
 )

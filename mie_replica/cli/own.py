@@ -1,16 +1,18 @@
 """mie evaluate, mie impute, mie fit, mie predict."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from mie_replica.cli import options
-from mie_replica.cli.printing import show
+from mie_replica.cli.printing import printable, show
 from mie_replica.cli.reading import reading_options, show_columns, show_notes
 from mie_replica.model import DEFAULT_LEARNER, DEFAULT_METHOD
 
@@ -139,21 +141,21 @@ def impute(
     from mie_replica.model.checks import remarks
     from mie_replica.model.training import imputing
     from mie_replica.studies.files import printable_stem
-    from mie_replica.studies.imputation.page import check_room_beside, write_beside
+    from mie_replica.studies.imputation.page import write_beside
 
     changes = parse(with_seed(settings, seed))
     method = imputing(imputer.upper(), m, changes)
     imputation.check_room(out, method.m, table)
-    check_room_beside(out, table)
     reading = read_table(table, how, target)
     imputed = imputation.impute(reading, method, int(changes.get("seed", 0)), workers(jobs), plain_draws)
     notes = [*remarks(reading), *imputed.notes()]
-    written = imputation.write_copies(imputed.sheets(), out)
-    page = write_beside(printable_stem(table), imputed, notes, out)
+    written = imputation.write_copies(
+        imputed.sheets(), out, partial(write_beside, printable_stem(table), imputed, notes)
+    )
     show_columns(reading.summary())
     show_notes(notes)
     show(f"Filled {imputed.features.gaps.sum():,} gaps in each of:", *map(str, written))
-    show(imputed.purpose(), f"Observed against filled values: {page}")
+    show(imputed.purpose(), f"Observed against filled values: {out / imputation.PAGE}")
 
 
 @click.command(cls=options.WithSettings)
@@ -212,5 +214,7 @@ def predict(model: Path, table: Path, how: "ReadOptions") -> None:
     """Print each row's predicted class and the class probabilities, as CSV. Columns match by name."""
     from mie_replica.model.prediction import predict
 
-    for note in predict(model, table, how, workers(1), sys.stdout):
-        click.echo(f"{note}.", err=True)
+    notes = predict(model, table, how, workers(1), rows := io.StringIO())
+    sys.stdout.write(printable(rows.getvalue()) if sys.stdout.isatty() else rows.getvalue())
+    for note in notes:
+        click.echo(printable(f"{note}."), err=True)

@@ -12,8 +12,6 @@ from mie_replica.data.sheet import Texts
 from mie_replica.data.table import Table
 from mie_replica.data.writers import number_text
 
-LONG_FILE = "long.csv"
-
 
 def plain_cells(reading: Reading, sheet: Sheet, table: Table) -> Texts:
     """Bare numbers, one spelling for each level, and nothing for a missing value, whatever the file's own habits."""

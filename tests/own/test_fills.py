@@ -122,4 +122,6 @@ def test_mice_pools_the_long_file_to_the_true_coefficient(tmp_path):
 
 def test_a_users_own_page_is_not_replaced(tmp_path):
     (tmp_path / "report.html").write_text("mine")
-    assert "would be replaced" in refusal("impute", ORDINARY / "bounded.csv", "--imputer", "si", "--out", tmp_path)
+    assert "report.html is not on record" in refusal(
+        "impute", ORDINARY / "bounded.csv", "--imputer", "si", "--out", tmp_path
+    )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from mie_replica.data.columns.levels import level_key
 from mie_replica.data.columns.numbers import is_number
@@ -41,6 +42,7 @@ def identifying(cells: Cells, texts: Sequence[str]) -> str | None:
 def _are_row_numbers(name: str, numbers: list[int]) -> bool:
     """They count up, or are too dense to all differ by chance. Rows may have been removed or shuffled since."""
     rows, span = len(numbers), max(numbers) - min(numbers) + 1
-    if name in NAMELESS or (numbers == sorted(numbers) and (span <= 2 * rows or COUNTER_NAME.search(name))):
+    mostly_by_one = sum(later - earlier == 1 for earlier, later in pairwise(numbers)) > rows / 2
+    if name in NAMELESS or (numbers == sorted(numbers) and (mostly_by_one or COUNTER_NAME.search(name))):
         return True
     return rows * (rows - 1) / 2 / span >= EXPECTED_TIES

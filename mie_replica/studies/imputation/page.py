@@ -5,11 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from mie_replica.errors import InputError
-from mie_replica.model.imputation import COPIES_INSPECTED, Imputation
-from mie_replica.model.long_file import LONG_FILE, write_long_file
+from mie_replica.model.imputation import COPIES_INSPECTED, LONG_FILE, PAGE, Imputation
+from mie_replica.model.long_file import write_long_file
 from mie_replica.report.model import Bullets, Figure, Part, Report, ReportTable, Section, cells
-from mie_replica.report.outputs import PAGE, write_outputs
+from mie_replica.report.outputs import write_outputs
 from mie_replica.stats.samples import counted
 from mie_replica.studies.evaluation.figures import MOST_COLUMNS, gaps_figure, label
 from mie_replica.studies.evaluation.request import gap_counts
@@ -25,13 +24,6 @@ WITHOUT_CHAINS = {
     "EMB": "Amelia tests its own chains. The notes above name any that did not converge.",
     "RFI": "missForest stops by its own rule, once its fills no longer settle.",
 }
-
-
-def check_room_beside(out: Path, table: Path) -> None:
-    """The page and the long file replace only those of an earlier set of copies."""
-    for path in (path for path in (out / PAGE, out / LONG_FILE) if path.exists()):
-        if path.samefile(table) or not (out / "imputed-1.csv").exists():
-            raise InputError(f"{path} would be replaced; move it, or choose another --out.")
 
 
 def filled_sections(imputed: Imputation) -> list[Section]:
@@ -77,7 +69,6 @@ def build(name: str, imputed: Imputation, notes: Sequence[str]) -> Report:
     )
 
 
-def write_beside(name: str, imputed: Imputation, notes: Sequence[str], out: Path) -> Path:
-    """Returns the page's path."""
-    write_long_file(imputed.reading, imputed.as_written(), out / LONG_FILE)
-    return write_outputs(build(name, imputed, notes), out)
+def write_beside(name: str, imputed: Imputation, notes: Sequence[str], folder: Path) -> None:
+    write_long_file(imputed.reading, imputed.as_written(), folder / LONG_FILE)
+    write_outputs(build(name, imputed, notes), folder).replace(folder / PAGE)

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from mie_replica.data.table import Table
@@ -12,6 +11,7 @@ from mie_replica.engine.files import write_atomically
 from mie_replica.engine.in_memory import compute
 from mie_replica.engine.progress import follow
 from mie_replica.engine.schedule import Executor
+from mie_replica.engine.scratch import Scratch
 from mie_replica.errors import InputError
 from mie_replica.experiment import settings
 from mie_replica.experiment.methods import COMPLETE
@@ -40,12 +40,12 @@ def export(
         raise InputError("Scenario 0 is the complete data, which needs no method; leave --method out.")
     if scenario and bool(method) != bool(learner):
         raise InputError("A cell has a --method and a --learner; give both, or neither for the rows alone.")
-    choices |= {"datasets": dataset, "scenarios": "1", "methods": method or "MD", "learners": learner or "NB"}
+    choices |= {"datasets": dataset, "scenarios": str(scenario), "methods": method or "MD", "learners": learner or "NB"}
     request = Request.parse(STUDY, "quick", out, **choices)
     if len(request.datasets) + len(request.selection.methods) + len(request.selection.learners) > 3:
         raise InputError("An export is of one dataset, method and learner; run it once for each.")
     [chosen], changes = request.datasets, request.selection.settings
-    [experiment] = (settings.changed(each, changes) for each in STUDY.experiments(request.selection, chosen))
+    *_, experiment = (settings.changed(each, changes) for each in STUDY.experiments(request.selection, chosen))
     trial = Trial(chosen, experiment.protocol, SCENARIOS[scenario], repeat)
     [the_method], [the_learner] = experiment.methods, experiment.learners
     _, [training] = prepare(trial)
@@ -54,17 +54,16 @@ def export(
     train, outputs = training.train.table(inputs), [inputs.outputs[task.key] for task in imputations]
 
     cell = f"{chosen.name}, scenario {scenario}, repeat {repeat}, {request.selection.protocol} protocol"
-    cell += f", changed settings {settings.label(changes)}" if changes else ""
+    if label := next(row.known["settings"] for row in request.plan.rows if row.sheet == "results"):
+        cell += f", changed settings {label}"
     tables = {"train": train, "test": training.test.table(inputs)}
     tables |= {f"imputed-{k}": train.with_gaps_filled(each.arrays["cells"]) for k, each in enumerate(outputs, start=1)}
-    with TemporaryDirectory() as scratch:
-        write_tables(tables, Path(scratch), f"mie-replica: {cell}")
+    with Scratch() as scratch:
+        write_tables(tables, scratch, f"mie-replica: {cell}")
         if learner:
             the_learner = the_learner if scenario else seeded(the_learner, repeat)
-            write_scripts(
-                Path(scratch), cell, trial, the_method if scenario else COMPLETE, the_learner, tables, outputs
-            )
-        return deliver(Path(scratch), out)
+            write_scripts(scratch, cell, trial, the_method if scenario else COMPLETE, the_learner, tables, outputs)
+        return deliver(scratch, out)
 
 
 def write_tables(tables: dict[str, Table], folder: Path, relation: str) -> None:
