@@ -15,8 +15,11 @@ public final class Models {
     /** Each row's class probabilities, one row after another. The model never sees a row's label. */
     public static double[] probabilities(Classifier model, Instances rows, boolean stock) throws Exception {
         rows.forEach(Instance::setClassMissing);
-        double[][] byRow =
-                !stock && model instanceof RandomForest forest ? treeByTree(forest, rows) : rowByRow(model, rows);
+        double[][] byRow = switch (model) {
+            case FlatForest forest -> forest.probabilities(rows);
+            case RandomForest forest when !stock -> treeByTree(forest, rows);
+            default -> rowByRow(model, rows);
+        };
         int classes = rows.numClasses();
         double[] probabilities = new double[rows.size() * classes];
         for (int i = 0; i < rows.size(); i++) {

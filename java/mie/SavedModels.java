@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import weka.classifiers.Classifier;
 import weka.classifiers.functions.supportVector.Kernel;
+import weka.classifiers.trees.RandomForest;
 import weka.core.Instances;
 
 /** A model as bytes, without its training rows, and back again without running anything that the bytes choose. */
@@ -44,6 +45,7 @@ public final class SavedModels {
             weka.classifiers.IteratedSingleClassifierEnhancer weka.classifiers.ParallelIteratedSingleClassifierEnhancer
             weka.classifiers.RandomizableParallelIteratedSingleClassifierEnhancer
             weka.classifiers.trees.RandomTree weka.classifiers.trees.RandomTree$Tree
+            mie.FlatForest mie.FlatForest$Tree
             """).split("\\s+"));
 
     private SavedModels() {}
@@ -55,10 +57,10 @@ public final class SavedModels {
         return type.isPrimitive() || ALLOWED.contains(type.getName());
     }
 
-    public static byte[] save(Classifier model) throws IOException {
+    public static byte[] save(Classifier model) throws IOException, ReflectiveOperationException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (WithoutRows out = new WithoutRows(bytes)) {
-            out.writeObject(model);
+            out.writeObject(model instanceof RandomForest forest ? FlatForest.of(forest) : model);
             // What could not be loaded is never saved.
             if (!out.unlisted.isEmpty()) {
                 throw new InvalidClassException("A model may not hold " + out.unlisted);
