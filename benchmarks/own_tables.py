@@ -83,6 +83,8 @@ ENTRANTS: dict[str, Entrant] = {
     "MICE_Hom, boosting": partial(with_scikit, "MICE_Hom", HistGradientBoostingClassifier(random_state=0)),
     "MICE_Hom, logistic": partial(with_scikit, "MICE_Hom", make_pipeline(StandardScaler(), LogisticRegression())),
 }
+# mice is slow where many nominal columns lose values.
+ONLY_ON_NATURAL = ("MICE_Hom, RF -M 10", "MICE_Hom, boosting", "MICE_Hom, logistic")
 
 
 def load(name: str) -> Table:
@@ -123,7 +125,7 @@ def main(resume: bool) -> None:
     for name in (*NATURAL, *BUNDLED):
         table = load(name)
         about = {"dataset": name, "rows": len(table), "missing_share": features_of(table).gaps.mean()}
-        entrants = [entrant for entrant in ENTRANTS if name in NATURAL or not entrant.startswith("MICE")]
+        entrants = [entrant for entrant in ENTRANTS if name in NATURAL or entrant not in ONLY_ON_NATURAL]
         for entrant in (entrant for entrant in entrants if (name, entrant) not in done):
             rows.append(about | {"entrant": entrant} | measure(table, ENTRANTS[entrant]))
             pd.DataFrame(rows).round(4).to_csv(RESULTS, index=False)

@@ -20,6 +20,9 @@ from mie_replica.model.guards import impute_fully
 from mie_replica.model.presentation import Presentation
 from mie_replica.model.recoding import Recoding, features_of
 
+# What a plain call of mice takes for each indicator of a nominal column, in the tuned path's logistic regressions.
+REGRESSIONS_PER_INDICATOR = 5
+
 
 class Recoded(Derived):
     version = 2
@@ -53,8 +56,7 @@ class ImputeFully(Impute):
             return work
         if not shape.nominal:
             return work._replace(kind="Mice")
-        # A nominal column takes about one logistic regression for each of its indicators.
-        return work._replace(kind="Mice logreg", effort=math.ceil(work.effort * width / shape.features))
+        return work._replace(kind="Mice logreg", effort=math.ceil(work.effort * REGRESSIONS_PER_INDICATOR * width / shape.features))
 
     def run(self, inputs: Inputs, attempt: Attempt) -> Output:
         table = features_of(self.of.table(inputs))

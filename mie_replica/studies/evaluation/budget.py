@@ -5,6 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from mie_replica.engine.costs import cost
+from mie_replica.engine.graph import Task
+from mie_replica.experiment.learning import Prediction
+from mie_replica.model.training import CALIBRATION_FOLDS
 from mie_replica.studies.mie2020.grid import LEARNERS, METHODS
 from mie_replica.studies.request import Request
 
@@ -21,11 +24,17 @@ CHOICES = (
 )
 
 
+def seconds(task: Task) -> float:
+    """The cost model prices one SMO, and its calibration fits one more for each fold."""
+    calibrated = isinstance(task, Prediction) and task.learner.name == "SMO" and "-V" in task.learner.arguments
+    return cost(task).seconds * (1 + CALIBRATION_FOLDS if calibrated else 1)
+
+
 def minutes_for_one_pass(request: Request) -> float:
     """One repeat of one scenario, so that asking for more of those never changes what is compared."""
     selection = request.selection
     once = replace(selection, repeats=selection.repeats[:1], scenarios=[max(selection.scenarios)])
-    return sum(cost(task).seconds for task in request.study.plan(once, request.datasets).tasks) / 60
+    return sum(map(seconds, request.study.plan(once, request.datasets).tasks)) / 60
 
 
 def within_budget(request: Request, open_parts: Collection[str]) -> tuple[Request, list[str]]:
