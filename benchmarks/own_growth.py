@@ -17,7 +17,7 @@ from measuring import MEASUREMENTS
 
 MIE = str(Path(sys.executable).with_name("mie"))
 ROWS, FEATURES, GAP_RATE = 400, 8, 0.1
-LARGE_MODEL_ROWS = 45_000
+LARGE_MODEL_ROWS, EVALUATED_ROWS = 45_000, 12_000
 ESTIMATOR = """
 import sys, pandas, mie_replica
 X = pandas.read_csv(sys.argv[1])
@@ -89,10 +89,9 @@ def large_model(scratch: Path) -> Iterator[dict[str, Any]]:
 
 def target(scratch: Path) -> Iterator[dict[str, Any]]:
     """With the methods and learners that it chooses itself."""
-    for rows, features in ((1000, 20), (12_000, FEATURES)):
-        synthetic(rows, features).to_csv(table := scratch / "table.csv", index=False)
-        line = command_line("evaluate", table, "--jobs 1", scratch / str(rows))
-        yield {"what": "evaluate", "rows": rows, **watched(line)}
+    synthetic(EVALUATED_ROWS, FEATURES).to_csv(table := scratch / "table.csv", index=False)
+    line = command_line("evaluate", table, "--jobs 1", scratch / "out")
+    yield {"what": "evaluate", "rows": EVALUATED_ROWS, **watched(line)}
 
 
 PARTS = {"growth": commands, "evaluate": target, "large_model": large_model}

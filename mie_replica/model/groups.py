@@ -40,7 +40,8 @@ def originals(features: Floats) -> Integers:
     codes, log_chance = np.empty(features.shape, dtype=np.int64), np.zeros(rows)
     for j, cells in enumerate(features.T):
         _, codes[:, j], counts = np.unique(cells, return_inverse=True, return_counts=True)
-        log_chance += np.log(counts[codes[:, j]] / rows)
+        # Values often go missing together, so to lack the same ones is no sign of a copy.
+        log_chance += np.where(np.isnan(cells), 0, np.log(counts[codes[:, j]] / rows))
     _, first, kind, counts = np.unique(codes, axis=0, return_index=True, return_inverse=True, return_counts=True)
     copied = (log_chance < -np.log(rows)) & (counts[kind] <= max(MOST_COPIES, LARGEST_SHARE_OF_COPIES * rows))
     return np.where(copied, first[kind], np.arange(rows))

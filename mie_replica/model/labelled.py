@@ -38,6 +38,16 @@ class Labelled:
     def group_count(self) -> int:
         return len(np.unique(group_numbers(self.table)))
 
+    def check_folds(self, folds: int) -> None:
+        """Every fold needs rows to test, and two classes to learn from."""
+        pairs = np.unique(np.column_stack([group_numbers(self.table), self.table.labels]), axis=0)
+        if np.sum(np.bincount(pairs[:, 1]) > 1) < 2:
+            raise InputError(
+                "To cross-validate, two classes need two groups of rows each. Add rows, or name another --group."
+            )
+        if self.group_count < min(folds, len(self.table)):
+            raise InputError(f"The rows form {self.group_count} groups, too few for {folds} folds. Lower --folds.")
+
     def remarks(self) -> list[str]:
         found = [f"Rows with the same {self.group} stay in one fold: {self.group_count:,} groups"] if self.group else []
         features = features_of(without_bookkeeping(self.table))

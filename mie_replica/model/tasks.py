@@ -56,7 +56,9 @@ class ImputeFully(Impute):
             return work
         if not shape.nominal:
             return work._replace(kind="Mice")
-        return work._replace(kind="Mice logreg", effort=math.ceil(work.effort * REGRESSIONS_PER_INDICATOR * width / shape.features))
+        return work._replace(
+            kind="Mice logreg", effort=math.ceil(work.effort * REGRESSIONS_PER_INDICATOR * width / shape.features)
+        )
 
     def run(self, inputs: Inputs, attempt: Attempt) -> Output:
         table = features_of(self.of.table(inputs))

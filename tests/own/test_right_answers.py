@@ -70,6 +70,13 @@ def test_two_identifiers_are_asked_about(tmp_path):
         read(as_file(frame.assign(clinic_id=frame["patient_id"] % 13), tmp_path), "outcome")
 
 
+@pytest.mark.parametrize(("sites", "words"), [(2, "two groups of rows each"), (4, "4 groups, too few for 5 folds")])
+def test_too_few_groups_are_refused(sites, words, tmp_path):
+    frame = patients().assign(site=np.arange(90) % sites, outcome=np.arange(90) % 2)
+    with pytest.raises(InputError, match=words):
+        read(as_file(frame, tmp_path), "outcome", "site").check_folds(5)
+
+
 def test_a_measurement_and_what_follows_from_it_are_no_groups(tmp_path):
     frame = patients(400, gap_rate=0).round({"age": 0})
     frame = frame.assign(born=2020 - frame["age"], band=frame["age"] // 5, outcome=frame["age"] > 55)

@@ -8,7 +8,6 @@ import numpy as np
 
 from mie_replica.data.reader import ReadOptions
 from mie_replica.data.table import Table
-from mie_replica.errors import InputError
 from mie_replica.experiment.options import check_weka_options
 from mie_replica.experiment.values import SOUND
 from mie_replica.model.checks import labelled_rows, remarks
@@ -55,8 +54,8 @@ def request_for(path: Path, selection: Selection, out: Path) -> Request:
     notes: list[str] = []
     if selection.test:
         table, notes = labelled.with_test_set(path.parent / selection.test)
-    elif labelled.group_count < min(folds, len(table)):
-        raise InputError(f"The rows form {labelled.group_count} groups, too few for {folds} folds. Lower --folds.")
+    else:
+        labelled.check_folds(folds)
     dataset, seed = dataset_of(path, table), selection.settings.get("seed", 0)
     described = describe(dataset.name, labelled, folds)
     described["test_rows"] = len(table) - len(labelled.table)
