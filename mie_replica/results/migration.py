@@ -13,6 +13,8 @@ UNKEYED = "format 1"
 """In place of the key of a row that today's code would give too. The next run puts the real key there."""
 OUTDATED = "format 1, outdated"
 """In place of the key of one that it would not."""
+OLD_DEFAULTS = "defaults=0.2"
+"""Starts the settings of `evaluate`'s rows of format 1. No run gives these any more, so they stay as they are."""
 
 
 def migrate_record(record: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -76,6 +78,7 @@ def migrate_sheet(sheet: pd.DataFrame, path: Path, record: dict[str, Any]) -> pd
         if name == "datasets":
             sheet["fingerprint"] = sheet["fingerprint"].str[:32]
             sheet["incomplete_features"] = sum(count > 0 for count in run["table"]["gaps"].values())
-        elif seed := run["selection"]["settings"].get("seed"):
-            sheet["settings"] = f"seed={seed}"
+        else:
+            seed = run["selection"]["settings"].get("seed")
+            sheet["settings"] = OLD_DEFAULTS + (f"; seed={seed}" if seed else "")
     return sheet

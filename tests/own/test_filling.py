@@ -5,9 +5,8 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from mie_replica.data.table import Column, Table
-from mie_replica.methods.combiners import majority_vote
+from mie_replica.methods.combiners import majority_vote, pooled
 from mie_replica.model.filling import Filler, Rule
-from mie_replica.model.model import pooled
 from mie_replica.model.recoding import Coding
 
 
@@ -16,7 +15,7 @@ def test_recoded_numbers_are_standard_and_come_back_exactly(scale):
     cells = scale * np.random.default_rng(0).lognormal(size=50)
     coding = Coding.of(cells, Column("x"))
     recoded = coding.apply(cells)
-    assert (recoded.mean(), recoded.std()) == pytest.approx((0, 1))
+    assert (np.quantile(recoded, 0.5, method="lower"), recoded.std()) == pytest.approx((0, 1))
     assert (coding.undo(recoded, cells) == cells).all()
 
 
@@ -45,6 +44,6 @@ def test_a_level_is_filled_from_the_numbers_beside_it():
 
 def test_the_likeliest_class_is_the_majority_vote():
     members = np.random.default_rng(0).dirichlet(np.ones(3), size=(5, 500))
-    probabilities = pooled(list(members))
-    assert (probabilities.argmax(axis=1) == majority_vote(list(members.argmax(axis=2)))).all()
+    probabilities = pooled(list(members), majority_vote)
+    assert (probabilities.argmax(axis=1) == majority_vote(list(members)).argmax(axis=1)).all()
     assert probabilities.sum(axis=1) == pytest.approx(1)
