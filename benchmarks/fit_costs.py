@@ -37,7 +37,7 @@ FITS = {
         "rows^1.75 features numeric error^2",
         "rows^1.75 features numeric error^2 classes",
     ],
-    "SMO": ["classes^2", "rows width classes", "rows^2 width nominal", "rows^2"],
+    "SMO": ["classes^2", "rows width classes", "rows^1.75 nominal", "rows^2 numeric", "rows^2.5 numeric error"],
     "RF": [
         f"rows^1.15 {split}"
         for split in (

@@ -35,6 +35,14 @@ settings = click.option(
     help="Change a setting, as listed below. Repeat it for several.",
 )
 target = click.option("--target", metavar="COLUMN", help="The class of a dataset that is a file.  [default: the last]")
+group = click.option(
+    "--group",
+    metavar="COLUMN",
+    help="Rows with the same value here, such as one patient's visits, stay in one fold; or `none`.  "
+    "[default: an identifier that repeats]",
+)
+test = click.option("--test", type=PATH, metavar="TABLE", help="Score this test set, and do not cross-validate.")
+folds = click.option("--folds", type=click.IntRange(2, 100), metavar="N", help="Of the cross-validation.  [default: 5]")
 
 
 def repeat_numbers(typed: str) -> tuple[int, ...]:
@@ -81,7 +89,13 @@ def grid(preset: str, datasets: str, scenarios: str, methods: str, learners: str
 
 METHOD_NAMES, LEARNER_NAMES = "MD, SI, RFI, MICE_Hom, EMB_Hom, MICE_SE, EMB_SE", "J48, NB, PART, SMO, RF"
 study = together(
-    click.option("--study", metavar="NAME", default="2020", show_default=True, help="2020, 2017 or audit."),
+    click.option(
+        "--study",
+        metavar="NAME",
+        default="2020",
+        show_default=True,
+        help="2020, 2017 or audit; for `plan`, also evaluate.",
+    ),
     grid(
         "quick or full; for 2020 also bundled or baselines.",
         "Paths of complete datasets (binary ones for 2017), or names. 2020: see `mie datasets`. "

@@ -1,10 +1,9 @@
 """mie evaluate, mie impute, mie fit, mie predict."""
 
 import io
-import os
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,12 +25,6 @@ WHAT_FITS = "[default: all, or fewer on a large dataset]"
 
 table_argument = click.argument("table", type=options.PATH)
 target_option = click.option("--target", metavar="COLUMN", required=True, help="The column that holds the classes.")
-group_option = click.option(
-    "--group",
-    metavar="COLUMN",
-    help="Rows with the same value here, such as one patient's visits, stay in one fold; or `none`.  "
-    "[default: an identifier that repeats]",
-)
 seed_option = click.option("--seed", type=int, help="The same seed gives the same result.  [default: 0]")
 
 
@@ -51,11 +44,11 @@ def workers(jobs: int | None) -> "Workers":
 @click.command(cls=options.WithSettings)
 @table_argument
 @target_option
-@group_option
-@click.option("--test", type=options.PATH, metavar="TABLE", help="Score this test set, and do not cross-validate.")
+@options.group
+@options.test
 @click.option("--methods", metavar="A,B", help=f"Of {METHOD_NAMES}. An ensemble brings its control.  {WHAT_FITS}")
 @click.option("--learners", metavar="A,B", help=f"Of {options.LEARNER_NAMES}.  {WHAT_FITS}")
-@click.option("--folds", type=click.IntRange(2, 100), metavar="N", default=5, show_default=True)
+@options.folds
 @options.repeats
 @click.option(
     "--scenarios",
@@ -70,8 +63,6 @@ def workers(jobs: int | None) -> "Workers":
 @reading_options()
 def evaluate(
     table: Path,
-    target: str,
-    test: Path | None,
     out: Path,
     settings: Sequence[str],
     seed: int | None,
@@ -80,19 +71,13 @@ def evaluate(
     **choices: Any,
 ) -> int:
     """Find out by cross-validation whether the methods help on your dataset. Run it again to resume or extend it."""
-    from mie_replica.cli.running import run
+    from mie_replica.cli.running import parse_evaluation, run
     from mie_replica.engine.executors.local import LocalExecutor
     from mie_replica.engine.schedule import RunOptions
     from mie_replica.model.computing import refuse_days_of_work
     from mie_replica.results.folder import Folder
-    from mie_replica.studies.evaluation.budget import within_budget
-    from mie_replica.studies.evaluation.protocol import STUDY
-    from mie_replica.studies.evaluation.request import request_for
 
-    choices["test"] = test and os.path.relpath(test.resolve(), table.parent.resolve())
-    selection = STUDY.select("quick", settings=with_seed(settings, seed), target=target, reading=asdict(how), **choices)
-    open_parts = [part for part in ("methods", "learners") if choices[part] is None]
-    request, narrowing = within_budget(request_for(table, selection, out), open_parts)
+    request, narrowing = parse_evaluation(table, out, how, settings=with_seed(settings, seed), **choices)
     Folder.open(out, request.record())  # Refuses a folder of something else before anything is printed.
     refuse_days_of_work(request.plan.tasks, jobs, "Choose fewer --methods (MD and SI are quickest) or --learners")
     show_columns(request.of_run["table"]["columns"])
@@ -161,7 +146,7 @@ def impute(
 @click.command(cls=options.WithSettings)
 @table_argument
 @target_option
-@group_option
+@options.group
 @click.option("--method", metavar="NAME", default=DEFAULT_METHOD, show_default=True, help=f"One of {METHOD_NAMES}.")
 @click.option(
     "--learner", metavar="NAME", default=DEFAULT_LEARNER, show_default=True, help=f"One of {options.LEARNER_NAMES}."

@@ -1,6 +1,7 @@
 """What `replicate`, `audit` and `evaluate` do with a request: choose an executor, run, report."""
 
 import math
+import os
 import signal
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
@@ -24,6 +25,7 @@ from mie_replica.results.forecast import forecast
 from mie_replica.results.reuse import reuse
 from mie_replica.results.runner import run_plan
 from mie_replica.studies.catalogue import REPLICATIONS, recorded_plans
+from mie_replica.studies.evaluation.protocol import STUDY as EVALUATION
 from mie_replica.studies.request import Request
 
 SLURM = "slurm"
@@ -54,6 +56,34 @@ def executor_for(scheduler: str | None, jobs: int | None, interface: str | None,
 
 def parse(study: str, how: ReadOptions = DEFAULTS, **choices: Any) -> Request:
     return Request.parse(REPLICATIONS[match("study", study, REPLICATIONS)], reading=asdict(how), **choices)
+
+
+def parse_evaluation(
+    table: Path, out: Path, how: ReadOptions, test: Path | None, **choices: Any
+) -> tuple[Request, list[str]]:
+    """Also returns what to say where the default selection was narrowed."""
+    # These import the reader, which is slow.
+    from mie_replica.studies.evaluation.budget import within_budget
+    from mie_replica.studies.evaluation.request import request_for
+
+    beside_table = test and os.path.relpath(test.resolve(), table.parent.resolve())
+    selection = EVALUATION.select("quick", reading=asdict(how), test=beside_table, **choices)
+    open_parts = [part for part in ("methods", "learners") if choices[part] is None]
+    return within_budget(request_for(table, selection, out), open_parts)
+
+
+def parse_either(study: str, preset: str, datasets: str | None, out: Path | None, **choices: Any) -> Request:
+    """`plan` has the options of the studies and of `evaluate`, and each takes only its own."""
+    evaluates = study.lower() == EVALUATION.name
+    for name in ("ranger", "protocol", "controls", "data_dir") if evaluates else ("folds", "group", "test"):
+        if choices.pop(name) is not None:
+            raise InputError(f"--study {study} takes no --{name.replace('_', '-')}; leave it out.")
+    if not evaluates:
+        return parse(study, preset=preset, datasets=datasets, out=out, **choices)
+    if not (datasets and choices["target"]):
+        raise InputError("To plan an evaluation, name its file in --datasets and its class in --target.")
+    request, _ = parse_evaluation(Path(datasets), out or Path("mie-results", EVALUATION.name), **choices)
+    return request
 
 
 def name_idle_settings(request: Request) -> None:

@@ -50,13 +50,16 @@ def audit(reuse: tuple[Path, ...], **choices: Any) -> int:
 @click.command(cls=options.WithSettings)
 @options.study
 @options.controls
+@options.folds
+@options.group
+@options.test
 @options.workplace
 @click.option("--csv", "as_csv", is_flag=True, help="Print a row for each table and method, as CSV.")
 @reading_options()
 def plan(jobs: int | None, stock: bool, as_csv: bool, **choices: Any) -> None:
-    """Say what `replicate` or `audit` would run, how much is done, and what the rest will take. Runs nothing."""
+    """Say what `replicate`, `audit` or `evaluate` would run, how much is done, and what the rest will take. Runs nothing."""
     from mie_replica.cli.forecast import obstacles, show_forecast, write_forecast
-    from mie_replica.cli.running import name_idle_settings, parse
+    from mie_replica.cli.running import name_idle_settings, parse_either
     from mie_replica.engine.executors.local import default_jobs, usable_bytes
     from mie_replica.engine.schedule import RunOptions
     from mie_replica.results.folder import Folder, in_use
@@ -65,7 +68,7 @@ def plan(jobs: int | None, stock: bool, as_csv: bool, **choices: Any) -> None:
 
     gc.disable()  # Half of the time would go on searching a million new objects for garbage.
     click.get_current_context().call_on_close(gc.enable)
-    request = parse(**choices)
+    request = parse_either(**choices)
     plan, folder = request.plan, Folder.open(request.out, request.record())
     folder.check_same_datasets(plan)
     name_idle_settings(request)

@@ -4,6 +4,8 @@ import io
 
 import pandas as pd
 from commands import mie
+from own_tables import patients
+from run.toys import task_files
 
 from mie_replica.engine import machine
 
@@ -29,3 +31,15 @@ def test_what_is_out_of_reach_is_said_first_with_the_way_round(tmp_path, quickly
 def test_a_shortage_of_memory_is_said_first(tmp_path, quickly, monkeypatch):
     monkeypatch.setattr(machine, "memory", lambda: 1 << 28)
     assert "Short of memory: tasks on forest_cover" in quickly("plan", *FOREST, "--out", tmp_path)
+
+
+def test_an_evaluation_is_planned_as_it_is_run(tmp_path, quickly):
+    patients().to_csv(table := tmp_path / "patients.csv", index=False)
+    choices = ("--target", "outcome", "--methods", "SI", "--learners", "NB", "--folds", 3, "--out", tmp_path / "out")
+    command = ("plan", "--study", "evaluate", "--datasets", table, *choices)
+    assert " 0 done" in quickly(*command)
+    quickly("evaluate", table, *choices)
+    count = len(task_files(tmp_path / "out"))
+    assert f"{count} tasks, {count} done" in quickly(*command)
+    assert "name its file in --datasets" in quickly("plan", "--study", "evaluate", status=2)
+    assert "takes no --folds" in quickly("plan", "--folds", 3, status=2)
