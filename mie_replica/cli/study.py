@@ -57,7 +57,7 @@ def audit(reuse: tuple[Path, ...], **choices: Any) -> int:
 @click.option("--csv", "as_csv", is_flag=True, help="Print a row for each table and method, as CSV.")
 @reading_options()
 def plan(jobs: int | None, stock: bool, as_csv: bool, **choices: Any) -> None:
-    """Say what `replicate`, `audit` or `evaluate` would run, how much is done, and what the rest will take. Runs nothing."""
+    """Say how much of a `replicate`, `audit` or `evaluate` is done, and what the rest will take. Runs nothing."""
     from mie_replica.cli.forecast import obstacles, show_forecast, write_forecast
     from mie_replica.cli.running import name_idle_settings, parse_either
     from mie_replica.engine.executors.local import default_jobs, usable_bytes
