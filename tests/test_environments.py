@@ -82,4 +82,4 @@ def test_names_that_are_not_utf_8_or_hold_escape_codes_are_spelled_out(odd_names
     assert r"\x1b]0;title\x07\x9b2J" in done.stdout and r"caf\xe9/report.html" in done.stdout
     assert not {"\x1b", "\x07", "\x9b"} & set(done.stdout + done.stderr)
     assert set(pd.read_csv(out / "results.csv")["dataset"]) == {"caf?"}
-    assert r"caf\xe9\x1b" in refusal("impute", f"{LATIN_1}\x1b", "--imputer", "si", "--out", out)
+    assert r"caf\xe9\x1b" in refusal("impute", f"{LATIN_1}\x1b", "--imputer", "si", "--out", out / "copies")
