@@ -29,7 +29,7 @@ def verify(folder: Path, sample: int, everything: bool, seed: int, data_dir: Pat
     from mie_replica.engine.executors.local import LocalExecutor
     from mie_replica.results.folder import Folder
     from mie_replica.results.plan import Plan
-    from mie_replica.results.sheets import STALE, read_record
+    from mie_replica.results.sheets import read_record
     from mie_replica.results.verify import verify
     from mie_replica.studies.catalogue import recorded_plans
 
@@ -43,8 +43,8 @@ def verify(folder: Path, sample: int, everything: bool, seed: int, data_dir: Pat
         )
     if bare := found.scores - found.checked_scores:
         show(f"Of the {bare:,} scores that have no stored task, computed {found.recomputed_scores:,} again.")
-    if stale := sum(line["status"] == STALE for line in opened.sheet("results")):
-        show(f"{stale:,} stale scores were not checked; run their commands again.")
+    if found.from_other_code:
+        show(f"{found.from_other_code:,} scores came from other code than today's, and were not checked.")
     if not found.findings:
         show("All are identical, but for Amelia's numbers, which may differ by up to 1e-6 standard deviations.")
         return 0

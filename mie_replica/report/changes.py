@@ -51,7 +51,7 @@ def _headline(label: str, pairs: pd.DataFrame, failed: int) -> str:
     said = f"Changed settings, {label}: {counted(len(pairs), 'score')} with no verdict"
     said += f", and {failed:,} that failed." if failed else "."
     if not (compared := pairs["paper"].count()):
-        return f"{said} Run the same without --set to see what they change."
+        return f"{said} To see what changes, run the same selection with the default settings too."
     return f"{said} Against the paper's settings, on {compared:,} of them, accuracy changes by {_change(pairs)} points."
 
 

@@ -14,8 +14,9 @@ from mie_replica.engine.schedule import Executor, finished
 from mie_replica.engine.store import Store
 from mie_replica.errors import InputError
 from mie_replica.results.folder import Address, Folder
+from mie_replica.results.migration import OLD_DEFAULTS
 from mie_replica.results.plan import Plan, PlannedRow
-from mie_replica.results.sheets import same_number
+from mie_replica.results.sheets import STALE, same_number
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Verification:
     recomputed_scores: int
     """From nothing, as they have no stored tasks."""
     scores: int
+    from_other_code: int
     findings: list[str]
 
 
@@ -61,8 +63,9 @@ def verify(folder: Folder, plan: Plan, size: int | None, seed: int, executor: Ex
     whole = [task for task in summaries if all(need in summaries for need in task.needs if isinstance(need, Task))]
     tasks = whole if size is None else sample(whole, size, seed)
 
-    scores = {address: line for address, line in folder.lines.items() if address[0] == "results"}
-    scores = {address: line for address, line in scores.items() if line["status"] == OK}
+    results = {address: line for address, line in folder.lines.items() if address[0] == "results"}
+    unchecked = {at for at, line in results.items() if line["status"] == STALE or OLD_DEFAULTS in line["settings"]}
+    scores = {address: line for address, line in results.items() if line["status"] == OK and address not in unchecked}
     rows = {folder.address(row.sheet, row.known): row for row in plan.rows if folder.current(row)}
     outputs: dict[Task, Output] = stock | tuned
     bare = [rows[address] for address in scores if address in rows and rows[address].tasks[-1] not in outputs]
@@ -96,4 +99,4 @@ def verify(folder: Folder, plan: Plan, size: int | None, seed: int, executor: Ex
     ]
     findings += [finding for address in scores for finding in check(address)]
     checked = sum(address in rows for address in scores) - len(bare)
-    return Verification(len(tasks), len(summaries), checked, len(redone), len(scores), findings)
+    return Verification(len(tasks), len(summaries), checked, len(redone), len(scores), len(unchecked), findings)
