@@ -18,6 +18,9 @@ PROBABILITY_BYTES = 1.5
 CELL_BYTES = {"Mice": 110, "Amelia": 150}
 OTHER_CELL_BYTES = 70
 TREE_BYTES_PER_ROW = 130
+# SMO has a machine for each pair of classes. A forest has more leaves the harder the dataset, each with all classes.
+SMO_BYTES_PER_PAIR = 1000
+LEAF_BYTES_PER_CLASS = 1000
 # rfImpute holds several copies of a matrix with a number for each pair of rows.
 PROXIMITY_BYTES = 48
 
@@ -64,6 +67,8 @@ def estimate(work: Work) -> Cost:
     trees = {"MissForest": min(effort, 300), "RF": 50}.get(method, 0)
     memory = shape.rows * (shape.width * CELL_BYTES.get(method, OTHER_CELL_BYTES) + trees * TREE_BYTES_PER_ROW)
     memory += PROXIMITY_BYTES * shape.rows**2 if kind == "RfImpute" else 0
+    memory += SMO_BYTES_PER_PAIR * shape.classes**2 if method == "SMO" else 0
+    memory += int(LEAF_BYTES_PER_CLASS * shape.rows * shape.error * shape.classes) if method == "RF" else 0
     # After compression, a number that was drawn or averaged still takes its 8 bytes; a level or a donor's value, few.
     gaps, numeric = shape.rows * shape.incomplete * shape.gap_rate, values["numeric"]
     cell = {"Amelia": 1 + 7 * numeric, "MissForest": 1 + 7 * numeric, "Mice": 1 + 2 * numeric}.get(method)
