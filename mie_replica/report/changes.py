@@ -26,6 +26,11 @@ def labels(results: Results) -> list[str]:
     return [label for label in rows.loc[rows["status"] != STALE, "settings"].unique() if label]
 
 
+def _together(several: list[str]) -> str:
+    """One label that names each setting once."""
+    return "; ".join(dict.fromkeys(setting for label in several for setting in label.split("; ")))
+
+
 def _change(pairs: pd.DataFrame) -> str:
     paired = Paired.of((pairs["changed"] - pairs["paper"]).dropna())
     if paired.by_table.empty:
@@ -75,7 +80,7 @@ def with_changes(report: Report, results: Results, shipped: Results | None) -> R
         headlines.append(_headline(label, pairs, failed=int((~statuses.isin([OK, STALE])).sum())))
         parts += [_table(number, label, pairs)] if len(pairs) else []
     sections = report.sections
-    if shown := ", ".join(labels(results.shown())):
+    if shown := _together(labels(results.shown())):
         headlines.append(f"The other tables, figures and claims include the scores with {shown}.")
         sections = [Section(each.title, [_stamped(part, shown) for part in each.parts]) for each in sections]
     return replace(

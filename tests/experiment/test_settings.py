@@ -122,6 +122,7 @@ def test_changed_rows_earn_no_verdict_and_are_set_against_the_shipped_ones(what_
         "J48=-M 20: 2 scores with no verdict. Against the paper's settings, on 2 of them, accuracy changes by −"
         in printed
     )
+    assert "include the scores with J48=-M 20; m=1." in printed
     assert pd.read_csv(folder / "tables/table-settings-1.csv").set_index("Method").Change["SI"] == change
     for name in ("tables/table-10.csv", "tables/table-10.tex", "report.html"):
         assert "ncludes changed settings" in (folder / name).read_text(encoding="utf-8")
