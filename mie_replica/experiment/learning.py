@@ -125,4 +125,7 @@ class Dissimilarity(Task):
     truth: View
 
     def run(self, inputs: Inputs, attempt: Attempt) -> Output:
+        cells = inputs.array(self.completed.imputation, "cells")
+        if len(cells) and np.isnan(cells).all():
+            return Output()  # With nothing imputed, the observed cells alone would give a perfect 0.
         return Output(facts={"dissimilarity": gower(self.truth.table(inputs), self.completed.table(inputs))})

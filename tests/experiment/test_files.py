@@ -32,6 +32,16 @@ def test_the_class_can_be_named_and_the_rows_stay_current_when_the_file_is_gone(
     assert set(pd.read_csv(out / "results.csv").status) == {"ok"}
 
 
+def test_an_imputer_that_fills_nothing_has_no_dissimilarity(tmp_path):
+    collinear = pd.DataFrame({f"x{times}": [times * row / 7 for row in range(90)] for times in range(1, 11)})
+    collinear.assign(label=["a", "b"] * 45).to_csv(path := tmp_path / "collinear.csv", index=False)
+    part = ("--scenarios", 4, "--methods", "SI,MICE_Hom", "--learners", "NB", "--jobs", 1)
+    mie("replicate", "--datasets", path, *part, "--out", tmp_path / "out")
+    distances = pd.read_csv(tmp_path / "out/imputations.csv").groupby("imputer").dissimilarity.count()
+    assert distances.to_dict() == {"MICE": 0, "SI": 1}
+    assert "MICE imputed nothing" in (tmp_path / "out/report.html").read_text()
+
+
 @pytest.mark.parametrize(
     ("frame", "words"),
     [

@@ -9,6 +9,7 @@ from mie_replica.stats.wilcoxon import finner, scmamp_wilcoxon
 from mie_replica.studies.mie2020.analysis import Analysis2020
 from mie_replica.studies.mie2020.claims import check_claims
 from mie_replica.studies.mie2020.comparison import compare, comparison_sheet
+from mie_replica.studies.mie2020.paper_tables import paper_tables
 from mie_replica.studies.mie2020.published import Key, published
 
 SHIPPED = files("mie_replica.studies.mie2020") / "published.csv"
@@ -140,3 +141,23 @@ def test_claims_follow_the_data_both_ways_and_state_their_basis():
     [finding] = plain["On numerical tables RFI is closest to the truth"].findings
     assert finding.outcome == "supported" and finding.basis.tables == ("breast_cancer", "breast_tissue", "ecoli")
     assert finding.basis.shortfalls == ("3 of 10 tables", "2 of 12 scenarios", "2 of 5 repeats")
+
+
+def test_always_needs_every_scenario():
+    statement = "EMB_Hom always beats SI for J48 and PART"
+    frame = scores(learners=["J48", "PART"], methods=["SI", "EMB_Hom"], repeats=2)
+    assert claims_of(frame)[statement].outcome == "supported"
+    assert claims_of(frame.query("scenario != 5"))[statement].outcome == "undecided"
+
+
+def test_a_row_of_accuracies_is_over_one_set_of_datasets(nb):
+    ragged = nb[nb["dataset"].isin(TWENTY[:12]) | nb["method"].isin(["MD", "SI"])]
+    analysis = Analysis2020(results_of(ragged))
+    tables = {part.name: part for part in paper_tables(analysis, compare(analysis)) if not isinstance(part, str)}
+    seventh = nb.query("scenario == 7")
+    for name, datasets in (("11", TWENTY[:12]), ("11b", TWENTY)):
+        means = seventh[seventh["dataset"].isin(datasets)].groupby("method", sort=False)["accuracy"].mean()
+        shown = [float(each.text.rstrip("*")) for each in tables[name].rows[6][1:]]
+        assert shown == approx(list(means)[: 7 if name == "11" else 2], abs=0.005)
+    assert {each.verdict for each in tables["11"].rows[6][1:]} == {"not comparable"}
+    assert "not comparable" not in {each.verdict for each in tables["11b"].rows[6][1:]}

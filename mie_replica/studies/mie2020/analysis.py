@@ -14,7 +14,7 @@ from mie_replica.stats.samples import Sample, Scores, fullest, in_papers_order
 from mie_replica.stats.wilcoxon import finner, scmamp_wilcoxon, textbook_wilcoxon
 from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.grid import COMPLETE, LEARNERS, METHODS, REPEATS, SCENARIOS, STACKED
-from mie_replica.studies.mie2020.notes import LEAK
+from mie_replica.studies.mie2020.notes import LEAK, title
 
 CONTROL = "SI"
 IMPUTERS = ("SI", "RFI", "MICE", "EMB")
@@ -116,6 +116,17 @@ class Analysis2020:
         rows = self.results.imputations
         rows = rows[(rows["status"] == OK) & (rows["repeat"] <= REPEATS)].astype({"dissimilarity": float})
         return _means(rows, "dissimilarity", "imputer", IMPUTERS)
+
+    @cached_property
+    def unfilled_notes(self) -> list[str]:
+        """The caveat that goes wherever a score may rest on an imputer that filled no cell."""
+        rows = self.results.imputations
+        idle = rows[(rows["status"] == OK) & rows["dissimilarity"].isna()].drop_duplicates(["dataset", "imputer"])
+        return [
+            f"On {title(dataset)}, {imputer} imputed nothing in some or all copies: they have no dissimilarity, and "
+            "the learners met their missing values."
+            for dataset, imputer in zip(idle["dataset"], idle["imputer"], strict=True)
+        ]
 
     def by_kind(self, frame: pd.DataFrame) -> dict[str, pd.DataFrame]:
         """The frame's rows, for each kind of table that it has."""

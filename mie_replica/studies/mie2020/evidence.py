@@ -43,12 +43,13 @@ def _basis_of_samples(samples: Sequence[Sample], scenarios: int, wanted: int) ->
     return _basis(tables, scenarios=(scenarios, wanted), repeats=(repeats, REPEATS))
 
 
-def _significant(hits: int, tested: int, expected: HowOften, evidence: str, basis: Basis) -> Observation:
+def _significant(hits: int, scenarios: int, expected: HowOften, evidence: str, basis: Basis) -> Observation:
+    """`scenarios` counts those that the claim is about, whether or not they were run."""
     holds = {
-        "always": hits == tested,
-        "mostly": hits > tested / 2,
+        "always": hits == scenarios,
+        "mostly": hits > scenarios / 2,
         "sometimes": hits > 0,
-        "only sometimes": 0 < hits < tested,
+        "only sometimes": 0 < hits < scenarios,
         "never": hits == 0,
     }[expected]
     # "Only sometimes" asserts both, so a smaller run can settle it neither way.
@@ -111,7 +112,7 @@ class Evidence2020:
         blocks, basis = self._blocks(learner)
         hits = sum(friedman(block.sample.means).p < ALPHA for block in blocks)
         evidence = f"Friedman p < {ALPHA} in {hits} of {counted(len(blocks), 'scenario')}"
-        return _significant(hits, len(blocks), expected, evidence, basis)
+        return _significant(hits, len(SCENARIOS), expected, evidence, basis)
 
     def stars(
         self, learner: str, methods: Sequence[str], scenarios: Collection[int] = SCENARIOS
@@ -132,7 +133,7 @@ class Evidence2020:
     ) -> Observation:
         counts, tested, basis = self.stars(learner, methods, scenarios)
         evidence = f"Scenarios with a star, of {tested}: {with_names(counts, 'd')}"
-        seen = [_significant(count, tested, expected, evidence, basis) for count in counts]
+        seen = [_significant(count, len(scenarios), expected, evidence, basis) for count in counts]
         return next((one for one in seen if not one.holds), seen[0])
 
     def most_stars(self, learner: str, method: str) -> Observation:

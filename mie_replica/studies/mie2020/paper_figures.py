@@ -105,7 +105,8 @@ def _dissimilarity(analysis: Analysis2020) -> Part:
     scenarios = frame.index.unique("scenario")
     drawing = _distance_lines(kinds, scenarios) if len(scenarios) > 1 else _distance_bars(kinds, scenarios[0])
     caption = "Gower's dissimilarity on z-scores, imputed against true rows; lower is closer. Panels differ in scale."
-    return Figure("4", name, f"{caption} {_tables_shown(analysis, frame.index.unique('dataset'))}", drawing)
+    shown = _tables_shown(analysis, frame.index.unique("dataset"))
+    return Figure("4", name, " ".join([caption, shown, *analysis.unfilled_notes]), drawing)
 
 
 def _accuracy_panel(axes: Axes, points: pd.DataFrame, complete: "pd.Series[float]", names: list[str]) -> None:

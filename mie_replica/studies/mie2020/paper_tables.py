@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from mie_replica.report.model import Cell, Part, ReportTable, cells
 from mie_replica.report.wording import extent, fixed, signed
-from mie_replica.studies.mie2020.analysis import Analysis2020
+from mie_replica.studies.mie2020.analysis import Analysis2020, Block
 from mie_replica.studies.mie2020.comparison import Compared
+from mie_replica.studies.mie2020.estimates import Number
 from mie_replica.studies.mie2020.grid import LEARNERS, METHODS, SCENARIOS
 from mie_replica.studies.mie2020.notes import title
 from mie_replica.studies.mie2020.published import (
@@ -26,6 +27,7 @@ _WILCOXON_STARS = (
     "Means over tables, although the paper's caption says medians. * Better than SI at p < 0.05 as the paper "
     "appears to test it: Wilcoxon with one tail, and Finner's adjustment across the whole table."
 )
+_ELSEWHERE = "the next table gives this method on all the datasets that it has, with any stars and verdict"
 _TEXTBOOK_STARS = "‡ Better than SI by the textbook's test: two tails, and Finner's adjustment within the scenario."
 
 
@@ -101,7 +103,7 @@ def _fill(blank: ReportTable, rows: ComparedRows, best: Callable[[list[float]], 
         top = best(values) if best and len(values) > 1 else None
         body.append([Cell(label), *(_cell(cell, top) for cell in row)])
     notes, page_notes = list(blank.notes), [*blank.page_notes, *_remarks(tried, blank.columns[1:])]
-    if int(blank.name) != COMPLETE_TABLE:
+    if blank.name != f"{COMPLETE_TABLE:02}":
         samples = [ours.sample for ours in numbers if ours.sample.tables]
         tables, repeats = extent(len(own.tables) for own in samples), extent(own.repeats for own in samples)
         notes.insert(0, f"Tables behind each value: {tables}. Repeats: {repeats}.")
@@ -147,6 +149,37 @@ def _scenarios(analysis: Analysis2020) -> ReportTable:
     return replace(_blank(3, "The scenarios, and the gaps that they really make", columns, note), rows=rows)
 
 
+def _narrowed(cell: Compared, block: Block | None) -> Compared:
+    """The cell over the datasets that its row shares."""
+    if not block or cell.ours.sample.tables in ((), block.sample.tables):
+        return cell
+    if cell.key.method not in block.methods:
+        return Compared(cell.key, Number(obstacles=(_ELSEWHERE,)))
+    mean = block.sample.means[:, block.methods.index(cell.key.method)].mean()
+    return Compared(cell.key, Number(float(mean), obstacles=(_ELSEWHERE,), sample=block.sample))
+
+
+def _accuracies(blank: ReportTable, rows: ComparedRows, blocks: dict[int, Block]) -> Iterator[Part]:
+    """A row's means are over one set of datasets. A method that has others is given with them in a second table."""
+    shared: ComparedRows = {}
+    further: ComparedRows = {}
+    for scenario, row in rows.items():
+        shared[scenario] = [_narrowed(cell, blocks.get(int(scenario))) for cell in row]
+        by_datasets = defaultdict(list)
+        for cell, shown in zip(row, shared[scenario], strict=True):
+            if cell is not shown:
+                by_datasets[cell.ours.sample.tables].append(cell)
+        for own in by_datasets.values():
+            label = f"{scenario} ({', '.join(cell.key.method for cell in own)})"
+            further[label] = [cell if cell in own else Compared(cell.key, Number()) for cell in row]
+    yield _fill(blank, shared)
+    if further:
+        used = [at for at in range(len(METHODS)) if any(row[at].ours.attempted for row in further.values())]
+        columns = [blank.columns[0], *(blank.columns[1 + at] for at in used)]
+        second = replace(blank, title=f"{blank.title}, on further datasets", name=f"{blank.name}b", columns=columns)
+        yield _fill(second, {label: [row[at] for at in used] for label, row in further.items()})
+
+
 def paper_tables(analysis: Analysis2020, compared: dict[Key, Compared]) -> Iterator[Part]:
     def by_method(number: int, learner: str, scenario: str) -> list[Compared]:
         return [compared[Key(number, "", scenario, learner, method)] for method in METHODS]
@@ -165,4 +198,5 @@ def paper_tables(analysis: Analysis2020, compared: dict[Key, Compared]) -> Itera
     for learner, number in ACCURACY_TABLES.items():
         blank = _blank(number, f"Accuracy for {learner}", headings[learner], _WILCOXON_STARS, *leak)
         rows = {at: by_method(number, learner, at) for at in scenarios}
-        yield _fill(replace(blank, page_notes=[_TEXTBOOK_STARS]), rows)
+        blank = replace(blank, page_notes=[_TEXTBOOK_STARS, *analysis.unfilled_notes])
+        yield from _accuracies(blank, rows, analysis.blocks[learner])
