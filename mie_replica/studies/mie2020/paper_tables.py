@@ -169,8 +169,8 @@ def _accuracies(blank: ReportTable, rows: ComparedRows, blocks: dict[int, Block]
         for cell, shown in zip(row, shared[scenario], strict=True):
             if cell is not shown:
                 by_datasets[cell.ours.sample.tables].append(cell)
-        for own in by_datasets.values():
-            label = f"{scenario} ({', '.join(cell.key.method for cell in own)})"
+        for number, own in enumerate(by_datasets.values(), start=1):
+            label = scenario if len(by_datasets) == 1 else f"{scenario}, set {number}"
             further[label] = [cell if cell in own else Compared(cell.key, Number()) for cell in row]
     yield _fill(blank, shared)
     if further:
