@@ -6,7 +6,7 @@ import pandas as pd
 
 from mie_replica.report.model import Cell, Figure, Part, Report, ReportTable, Section, cells
 from mie_replica.report.shipped import scores
-from mie_replica.report.wording import signed, span
+from mie_replica.report.wording import fixed, signed, span
 from mie_replica.results.sheets import OK, STALE, Results
 from mie_replica.stats.paired import Paired
 from mie_replica.stats.samples import counted
@@ -42,7 +42,7 @@ def _change(pairs: pd.DataFrame) -> str:
 def _table(number: int, label: str, pairs: pd.DataFrame) -> ReportTable:
     def row(method: str, own: pd.DataFrame) -> list[Cell]:
         compared = own.dropna() if own["paper"].notna().any() else own
-        means = [f"{Paired.of(compared[column]).value:.2f}".replace("nan", "") for column in ("changed", "paper")]
+        means = [fixed(Paired.of(compared[column]).value) for column in ("changed", "paper")]
         by_learner = (_change(own[own.index.get_level_values("learner") == name]) for name in learners)
         return cells(method, f"{len(compared):,}", *means, _change(own), *by_learner)
 
