@@ -89,7 +89,7 @@ ONLY_ON_NATURAL = ("MICE_Hom, RF -M 10", "MICE_Hom, boosting", "MICE_Hom, logist
 
 def load(name: str) -> Table:
     if name in BUNDLED:
-        table = DATASETS[name].load(intended_target=True)
+        table = DATASETS[name].load(layout=DATASETS[name].intended_layout)
         return table.with_values(np.where(mcar_mask(table, *SCENARIOS[SCENARIO], seed=0), np.nan, table.values))
     target, unused = NATURAL[name]
     frame = pd.read_csv(io.StringIO(toolchain.rscript(f"write.csv({name}, row.names = FALSE)")), na_values="NA")

@@ -185,6 +185,12 @@ class Task(Node):
         return False
 
 
+def nearest_tasks(goals: Iterable[Node]) -> list[Task]:
+    """The goals that are tasks, and the tasks that the views among them read."""
+    wanted = (node for goal in goals for node in ((goal,) if isinstance(goal, Task) else goal.needs))
+    return [node for node in wanted if isinstance(node, Task)]
+
+
 def in_order(goals: Iterable[Task], skip: Container[Task] = ()) -> list[Task]:
     """The goals and every task behind them, each after those that it needs."""
     ordered: dict[Task, None] = {}

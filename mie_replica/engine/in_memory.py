@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 
 from mie_replica.data.table import Table
 from mie_replica.engine.executors.local import LocalExecutor
-from mie_replica.engine.graph import OK, Inputs, Node, Output, Task, View, in_order
+from mie_replica.engine.graph import OK, Inputs, Node, Output, Task, View, in_order, nearest_tasks
 from mie_replica.engine.schedule import Executor, RunOptions, execute, load_tables
 from mie_replica.engine.scratch import Scratch
 from mie_replica.engine.store import Store
@@ -24,12 +24,6 @@ def until_failure(ending: Iterable[Task], summaries: dict[Task, Output]) -> Iter
         if summaries[task].status != OK:
             raise MethodError(summaries[task].status)
         yield task
-
-
-def nearest_tasks(goals: Iterable[Node]) -> list[Task]:
-    """The goals that are tasks, and the tasks that the views among them read."""
-    wanted = (node for goal in goals for node in ((goal,) if isinstance(goal, Task) else goal.needs))
-    return [node for node in wanted if isinstance(node, Task)]
 
 
 def compute(goals: Sequence[Node], workers: AbstractContextManager[Executor], follow: Follow = quietly) -> Inputs:

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import product
 from typing import Any
 
-from mie_replica.engine.graph import Task, View
+from mie_replica.engine.graph import View
 from mie_replica.experiment.learning import Dissimilarity, Fold, Score
 from mie_replica.experiment.methods import Method
 from mie_replica.experiment.training import Training
@@ -44,8 +44,7 @@ def dataset_row(trial: Trial) -> PlannedRow:
     known = {"dataset": dataset.name, "features": shape.features, "rows": shape.rows, "classes": shape.classes}
     # A note on the paper's class is not true of the intended one.
     facts = {**dataset.facts, "note": ""} if trial.source is dataset.intended else dataset.facts
-    partition = tuple(need for need in trial.protocol.split.exposed(trial).needs if isinstance(need, Task))
-    return PlannedRow("datasets", {**known, **facts}, partition)
+    return PlannedRow("datasets", {**known, **facts}, trial.protocol.split.sizing(trial))
 
 
 def imputation_rows(cell: dict[str, Any], trainings: Sequence[Training], method: Method) -> Iterator[PlannedRow]:

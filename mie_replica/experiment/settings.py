@@ -83,6 +83,10 @@ def set_split(experiment: Experiment, share: float) -> Experiment:
     return replace(experiment, protocol=replace(experiment.protocol, split=Holdout(share)))
 
 
+def set_codes(experiment: Experiment, kind: str) -> Experiment:
+    return replace(experiment, protocol=replace(experiment.protocol, codes_are_numbers=kind == "numeric"))
+
+
 def set_options(name: str, experiment: Experiment, options: tuple[str, ...]) -> Experiment:
     """Wherever the learner appears: alone, as a meta-learner and in a stack's base."""
 
@@ -106,6 +110,12 @@ SETTINGS = {
         "first",
         one_of("first", "probability"),
         in_each_method(set_ties),
+    ),
+    "flags.codes": Setting(
+        "How the scenarios read the coded columns of the dataset Flags: nominal or numeric",
+        "nominal",
+        one_of("nominal", "numeric"),
+        set_codes,
     ),
     "mice.iterations": Setting("mice's maxit", "20", COUNT, in_imputer(Mice, "iterations")),
     "missforest.trees": Setting("missForest's ntree", "300", COUNT, in_imputer(MissForest, "trees")),

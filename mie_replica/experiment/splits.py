@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from mie_replica.engine.graph import View
+from mie_replica.engine.graph import Task, View, nearest_tasks
 from mie_replica.experiment.learning import CrossValidate, Models
 from mie_replica.experiment.methods import Method
 from mie_replica.experiment.partitions import Divide, Folds, Stratified
 from mie_replica.experiment.training import Training
 from mie_replica.experiment.values import Split, Trial
-from mie_replica.experiment.views import Rows, RowsInOrder
+from mie_replica.experiment.views import Rows, RowsInOrder, Subsample, Subsampled
 from mie_replica.methods.learners import Learner
 
 
@@ -27,9 +27,23 @@ class Holdout(Split):
         train, _ = self.parts(trial)
         return train
 
+    def kept(self, trial: Trial, train: View, test: View) -> tuple[View, View]:
+        """A cut-down copy loses its values at full size, since the authors' recipe depends on the number of rows."""
+        if not (cut := trial.dataset.cut):
+            return train, test
+        return (
+            Subsampled(trial.source, Subsample(train, cut.train_rows, "train_rows")),
+            Subsampled(trial.source, Subsample(test, cut.test_rows, "test_rows")),
+        )
+
+    def sizing(self, trial: Trial) -> tuple[Task, ...]:
+        kept = self.kept(trial, *self.parts(trial))
+        return tuple(dict.fromkeys([*super().sizing(trial), *nearest_tasks(kept)]))
+
     def trainings(self, trial: Trial, gapped: View) -> list[Training]:
         train, test = self.parts(trial)
-        return [Training(gapped, test, trial.protocol, trial.place, truth=train)]
+        truth, _ = self.kept(trial, train, test)
+        return [Training(*self.kept(trial, gapped, test), trial.protocol, trial.place, truth)]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from mie_replica.engine.graph import Source, View, seed_for
+from mie_replica.engine.graph import Source, Task, View, nearest_tasks, seed_for
 from mie_replica.experiment.methods import Method
 from mie_replica.experiment.partitions import Given, Thirds
 from mie_replica.methods.learners import Learner
@@ -16,6 +16,14 @@ if TYPE_CHECKING:
     from mie_replica.experiment.training import Training
 
 PUBLISHED, SOUND = "published", "sound"
+
+
+class Cut(NamedTuple):
+    """The most that a cut-down copy keeps of a dataset."""
+
+    train_rows: int
+    test_rows: int
+    features: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +37,10 @@ class Dataset:
     """Where the 2020 authors drew its missing values over other features than its own."""
     intended: Source | None = None
     """With the class that its donors meant, where a paper took another."""
+    with_nominal_codes: Source | None = None
+    """With its coded columns as categories, where `source` has them as numbers."""
+    cut: Cut | None = None
+    """Set for a cut-down copy. Its source has the fewer features, and its split keeps the fewer rows."""
 
 
 class Scenario(NamedTuple):
@@ -74,6 +86,10 @@ class Split(ABC):
         """The rows that lose values."""
         return trial.source
 
+    def sizing(self, trial: "Trial") -> tuple[Task, ...]:
+        """The tasks that find how many rows train and how many are tested."""
+        return tuple(nearest_tasks([self.exposed(trial)]))
+
     @abstractmethod
     def trainings(self, trial: "Trial", gapped: View) -> "list[Training]":
         """One for each fold. `gapped` is the exposed rows after their loss."""
@@ -86,6 +102,8 @@ class Protocol:
     split: Split
     mechanism: Mechanism
     seeds: Seeds
+    codes_are_numbers: bool = False
+    """Whether a dataset's coded columns are numbers in the scenarios too, as they are in the paper's Table 2."""
     papers_targets: bool = False
     """Whether a dataset keeps the paper's class where its donors intended another."""
     imputers_see_class: bool = False
@@ -103,8 +121,12 @@ class Trial(NamedTuple):
 
     @property
     def source(self) -> Source:
-        intended = self.dataset.intended
-        return intended if intended and not self.protocol.papers_targets else self.dataset.source
+        dataset, protocol = self.dataset, self.protocol
+        if dataset.intended and not protocol.papers_targets:
+            return dataset.intended
+        if dataset.with_nominal_codes and self.scenario.number and not protocol.codes_are_numbers:
+            return dataset.with_nominal_codes
+        return dataset.source
 
     @property
     def place(self) -> dict[str, Any]:

@@ -65,6 +65,41 @@ class Bootstrap(Derived):
 
 
 @dataclass(frozen=True, eq=False)
+class Subsample(Task):
+    """At most `count` rows at random; the same ones of any version of the table.
+
+    It stores the rows, as every later task would otherwise build the whole table to take a few.
+    """
+
+    of: View
+    count: int
+    fact: str
+    """The name under which it reports how many it kept."""
+
+    packages: ClassVar[tuple[str, ...]] = ("NumPy",)
+
+    def run(self, inputs: Inputs, attempt: Attempt) -> Output:
+        table = self.of.table(inputs)
+        kept = np.sort(np.random.default_rng(0).permutation(len(table))[: self.count])
+        return Output({"values": table.values[kept]}, {self.fact: len(kept)})
+
+
+@dataclass(frozen=True, eq=False)
+class Subsampled(Derived):
+    """`of` gives the columns alone."""
+
+    subsample: Subsample
+
+    @cached_property
+    def shape(self) -> Shape:
+        whole = self.subsample.of.shape
+        return whole._replace(rows=min(whole.rows, self.subsample.count))
+
+    def table(self, inputs: Inputs) -> Table:
+        return self.of.table(inputs).with_values(inputs.array(self.subsample, "values"))
+
+
+@dataclass(frozen=True, eq=False)
 class Mask(Task):
     """The cells that `recipe(table, *arguments)` takes away."""
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from mie_replica.engine.costs import cost
 from mie_replica.engine.executors.local import LocalExecutor, default_jobs
-from mie_replica.engine.graph import Inputs, Node, Task, in_order
-from mie_replica.engine.in_memory import Follow, compute, nearest_tasks, quietly
+from mie_replica.engine.graph import Inputs, Node, Task, in_order, nearest_tasks
+from mie_replica.engine.in_memory import Follow, compute, quietly
 from mie_replica.engine.schedule import Executor, load_tables
 from mie_replica.errors import InputError
 from mie_replica.experiment.views import Impute

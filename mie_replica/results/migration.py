@@ -67,6 +67,8 @@ def migrate_sheet(sheet: pd.DataFrame, path: Path, record: dict[str, Any]) -> pd
     sheet, name = sheet.assign(settings="", task=UNKEYED), path.stem
     if name in ("results", "imputations"):
         sheet.loc[_on_unconverged_chains(sheet, path.parent), "task"] = OUTDATED
+    if record["study"] in ("2020", "audit") and "scenario" in sheet:  # Format 1 read Flags' codes as numbers.
+        sheet.loc[(sheet["dataset"] == "flags") & (sheet["scenario"] != 0), "task"] = OUTDATED
     if any(record["versions"].get(part, version) != version for part, version in versions().items()):
         sheet["task"] = OUTDATED
     if "status" not in sheet:

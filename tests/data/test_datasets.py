@@ -78,13 +78,14 @@ def test_the_split_does_not_depend_on_the_order_of_the_classes():
 
 
 def test_spects_intended_target_is_the_diagnosis():
-    published, intended = DATASETS["spect"].load(), DATASETS["spect"].load(intended_target=True)
+    published, intended = DATASETS["spect"].load(), DATASETS["spect"].load(layout=DATASETS["spect"].intended_layout)
     assert np.bincount(intended.labels).tolist() == [55, 212]
     assert np.array_equal(intended.values[:, :-1], published.values[:, 1:])
 
 
 def test_semeions_intended_target_is_the_digit(reference_data):
-    published, intended = (DATASETS["semeion"].load(reference_data / "uci", choice) for choice in (False, True))
+    semeion = DATASETS["semeion"].dataset(reference_data / "uci")
+    published, intended = (each.load() for each in (semeion.source, semeion.intended))
     assert (len(intended.columns), len(set(intended.labels))) == (257, 10)
     assert np.array_equal(intended.labels == 9, published.labels == 1)
 

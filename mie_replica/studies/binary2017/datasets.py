@@ -16,6 +16,7 @@ from mie_replica.engine.graph import Shape, Source, seed_for
 from mie_replica.experiment.values import Dataset
 from mie_replica.studies.files import name_of
 from mie_replica.studies.mie2020.datasets import DATASETS as DATASETS_OF_2020
+from mie_replica.studies.mie2020.layouts import spect_diagnosis
 from mie_replica.studies.study import Selection
 
 PAPERS_OWN, STAND_IN, UNKNOWN = "the paper's D1", "stand-in", "not known to be one of the paper's"
@@ -78,7 +79,7 @@ def _with_class(cdm_object: str, item: int) -> Floats:
 
 
 def _spect() -> Floats:
-    return DATASETS_OF_2020["spect"].load(intended_target=True).values
+    return DATASETS_OF_2020["spect"].load(layout=spect_diagnosis).values
 
 
 def _built_in(table: Known, data_dir: Path | None) -> Dataset:

@@ -42,6 +42,7 @@ class CatalogueEntry:
     split: Thirds | Given = field(default_factory=Thirds)
     draw_order: tuple[int | None, ...] | None = None
     intended_layout: layouts.Layout | None = None
+    nominal_layout: layouts.Layout | None = None
 
     @property
     def sources(self) -> tuple[DataFile, ...]:
@@ -60,27 +61,32 @@ class CatalogueEntry:
             return "in data dir" if self._lies_in(data_dir) else "missing from data dir"
         return "downloaded" if self._lies_in(_downloads()) else "to download"
 
-    def load(self, data_dir: Path | None = None, intended_target: bool = False) -> Table:
+    def load(self, data_dir: Path | None = None, layout: layouts.Layout | None = None) -> Table:
         """All rows, class last. With a `data_dir`, nothing is ever downloaded."""
         if self.location(data_dir) == "to download":
             from mie_replica.data.download import download  # Slow to import, and seldom needed.
 
             download(self.sources, _downloads() / self.name)
         folder = (TABLES if self.bundled else data_dir or _downloads()) / self.name
-        layout = self.intended_layout if intended_target and self.intended_layout else self.layout
-        return layout(*(source.read(folder) for source in self.sources))
+        return (layout or self.layout)(*(source.read(folder) for source in self.sources))
 
     def dataset(self, data_dir: Path | None = None) -> Dataset:
         """Nothing is loaded here, so that a plan needs no file."""
         width = self.features - self.nominal + self.indicators
         size = Shape(self.rows, self.features, self.nominal, width, self.classes, error=self.error)
-        source = Source(self.fingerprint, size=size, load=partial(self.load, data_dir))
-        intended = Source(
-            f"{self.fingerprint} with its intended class", size=size, load=partial(self.load, data_dir, True)
-        )
-        facts = {"kind": self.kind, "note": self.note}
+
+        def variant(words: str, layout: layouts.Layout | None) -> Source | None:
+            load = partial(self.load, data_dir, layout)
+            return Source(f"{self.fingerprint} {words}", size=size, load=load) if layout else None
+
         return Dataset(
-            self.name, source, facts, self.split, self.draw_order, intended if self.intended_layout else None
+            self.name,
+            Source(self.fingerprint, size=size, load=partial(self.load, data_dir)),
+            {"kind": self.kind, "note": self.note},
+            self.split,
+            self.draw_order,
+            intended=variant("with its intended class", self.intended_layout),
+            with_nominal_codes=variant("with nominal codes", self.nominal_layout),
         )
 
     def _lies_in(self, root: Path) -> bool:
@@ -112,6 +118,7 @@ _EXCEPTIONS: dict[str, dict[str, Any]] = {
     "post_operative": {"split": Thirds(untested_classes=("I",))},
     "ecoli": {"split": Thirds(shuffle=False), "draw_order": (0, 1, 2, 4, 5, 6)},
     "spect": {"split": Given(range(80)), "intended_layout": layouts.spect_diagnosis},
+    "flags": {"nominal_layout": layouts.flags_with_nominal_codes},
     "hill_valley": {"split": Given(_HILL_VALLEY_TRAINING_ROWS)},
     "urban_land_cover": {"split": Given(range(168))},
     "semeion": {"intended_layout": layouts.semeion_digit},

@@ -22,6 +22,15 @@ FileCells = NDArray[Any]
 LSVT_FEATURES = range(1, 311)
 LSVT_KEPT = tuple(feature for feature in LSVT_FEATURES if feature not in (23, 25, 26, 27, 28, 56))
 SEMEION_PIXELS = 256
+FLAGS_FEATURES = (
+    "landmass zone area population language bars stripes colours red green blue gold white black orange mainhue "
+    "circles crosses saltires quarters sunstars crescent triangle icon animate text topleft botright"
+)
+FLAGS_IN_WORDS = ("mainhue", "topleft", "botright")
+FLAGS_CODES = (
+    *("landmass", "zone", "language"),
+    *("red", "green", "blue", "gold", "white", "black", "orange", "crescent", "triangle", "icon", "animate", "text"),
+)
 
 
 def post_operative(content: bytes) -> Table:
@@ -66,15 +75,16 @@ def spect_diagnosis(train: bytes, test: bytes) -> Table:
     return _binary_table(np.roll(_cells(train, test, dtype=float), -1, axis=1))
 
 
-def flags(content: bytes) -> Table:
+def flags(content: bytes, nominal: Collection[str] = FLAGS_IN_WORDS) -> Table:
     cells = _cells(content)
-    names = (
-        "landmass zone area population language bars stripes colours red green blue gold white black orange mainhue "
-        "circles crosses saltires quarters sunstars crescent triangle icon animate text topleft botright"
-    )
     religion = cells[:, 6]
     features = np.delete(cells, [0, 6], axis=1)
-    return _table(features, religion, nominal=[15, 26, 27], names=names, classes=sorted(set(religion.tolist())))
+    columns = [FLAGS_FEATURES.split().index(name) for name in nominal]
+    return _table(features, religion, columns, names=FLAGS_FEATURES, classes=sorted(set(religion.tolist())))
+
+
+def flags_with_nominal_codes(content: bytes) -> Table:
+    return flags(content, nominal=[*FLAGS_IN_WORDS, *FLAGS_CODES])
 
 
 def breast_cancer(content: bytes) -> Table:

@@ -1,12 +1,14 @@
 """The 2020 study's experiments. docs/protocol.md gives the evidence, and experiment/methods.py has the methods."""
 
 from dataclasses import replace
+from functools import partial
 
 from mie_replica.experiment.methods import COMPLETE, METHODS
 from mie_replica.experiment.splits import Holdout
 from mie_replica.experiment.values import PUBLISHED, SOUND, Dataset, Experiment, Mechanism, Protocol, Scenario, Seeds
 from mie_replica.methods.learners import LEARNERS, Learner
 from mie_replica.studies.mie2020 import grid
+from mie_replica.studies.mie2020.cuts import COPY_OF, LARGE, cut_down
 from mie_replica.studies.mie2020.datasets import BUNDLED, DATASETS
 from mie_replica.studies.mie2020.files import from_file
 from mie_replica.studies.study import Selection, Study
@@ -62,11 +64,13 @@ STUDY = Study(
         "quick": replace(FULL, datasets=BUNDLED, scenarios=(0, 1, 7, 12), repeats=(1,)),
         "bundled": replace(FULL, datasets=BUNDLED),
         "baselines": replace(FULL, repeats=(1,), methods=("MD", "SI")),
+        "paper": replace(FULL, datasets=tuple(COPY_OF[name] if name in LARGE else name for name in DATASETS)),
         "full": FULL,
     },
     METHODS,
     experiments,
-    {name: entry.dataset for name, entry in DATASETS.items()},
+    {name: entry.dataset for name, entry in DATASETS.items()}
+    | {copy: partial(cut_down, name) for name, copy in COPY_OF.items()},
     from_file,
     page="mie_replica.studies.mie2020.page",
     seeds="An imputation's seed is a SHA-256 hash of its study, dataset, scenario, repeat, imputer and copy; "
