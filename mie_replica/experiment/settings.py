@@ -19,6 +19,7 @@ from mie_replica.results.plan import Plan, PlannedRow
 
 Changes = Mapping[str, str]
 """By a setting's key, its value as text."""
+JOINT = "; "
 
 
 class Values(NamedTuple):
@@ -167,7 +168,12 @@ def changed(experiment: Experiment, changes: Changes) -> Experiment:
 
 
 def label(changes: Changes) -> str:
-    return "; ".join(f"{key}={changes[key]}" for key in SETTINGS if key in changes)
+    return JOINT.join(f"{key}={changes[key]}" for key in SETTINGS if key in changes)
+
+
+def in_labels(labels: Iterable[str]) -> list[str]:
+    """Each KEY=VALUE that they name, once."""
+    return list(dict.fromkeys(setting for each in labels for setting in each.split(JOINT) if setting))
 
 
 def plan_with(experiments: Sequence[Experiment], changes: Changes) -> Plan:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from mie_replica.experiment.settings import JOINT, in_labels
 from mie_replica.report.model import Cell, Figure, Part, Report, ReportTable, Section, cells
 from mie_replica.report.shipped import scores
 from mie_replica.report.wording import fixed, signed, span
@@ -11,8 +12,6 @@ from mie_replica.results.sheets import OK, STALE, Results
 from mie_replica.stats.paired import Paired
 from mie_replica.stats.samples import counted
 
-# Student's interval on two datasets is too wide to say anything.
-FEWEST_DATASETS = 3
 HOW_TO_READ = (
     "These scores come from other settings than the paper's, so they earn no verdict. A change is the accuracy with "
     "these settings less that with the paper's, in points, for the same dataset, scenario, repeat, method and learner. "
@@ -26,17 +25,11 @@ def labels(results: Results) -> list[str]:
     return [label for label in rows.loc[rows["status"] != STALE, "settings"].unique() if label]
 
 
-def _together(several: list[str]) -> str:
-    """One label that names each setting once."""
-    return "; ".join(dict.fromkeys(setting for label in several for setting in label.split("; ")))
-
-
 def _change(pairs: pd.DataFrame) -> str:
     paired = Paired.of((pairs["changed"] - pairs["paper"]).dropna())
-    if paired.by_table.empty:
+    if paired.by_dataset.empty:
         return ""
-    interval = paired.interval if len(paired.by_table) >= FEWEST_DATASETS else None
-    return signed(paired.value, 2) + (f" ({span(interval)})" if interval else "")
+    return signed(paired.value, 2) + (f" ({span(paired.interval)})" if paired.interval else "")
 
 
 def _table(number: int, label: str, pairs: pd.DataFrame) -> ReportTable:
@@ -80,7 +73,7 @@ def with_changes(report: Report, results: Results, shipped: Results | None) -> R
         headlines.append(_headline(label, pairs, failed=int((~statuses.isin([OK, STALE])).sum())))
         parts += [_table(number, label, pairs)] if len(pairs) else []
     sections = report.sections
-    if shown := _together(labels(results.shown())):
+    if shown := JOINT.join(in_labels(labels(results.shown()))):
         headlines.append(f"The other tables, figures and claims include the scores with {shown}.")
         sections = [Section(each.title, [_stamped(part, shown) for part in each.parts]) for each in sections]
     return replace(

@@ -1,26 +1,27 @@
 """What a report holds, whatever its study. Every string is plain text; each output escapes it in its own way."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pandas as pd
 from matplotlib.figure import Figure as Drawing
 from rich.console import RenderableType
 
 from mie_replica.stats.claims import Claim
-from mie_replica.stats.verdicts import Tally, Verdict
+from mie_replica.stats.verdicts import Basis, Verdict
 
 
 @dataclass(frozen=True)
 class Cell:
-    """CSV and LaTeX show `text`. The page adds the rest, and shows `hint` under the pointer."""
+    """CSV and LaTeX show `text`. The page adds the rest, and a link to the `entry` with that anchor."""
 
     text: str
     bold: bool = False
     mark: str = ""
     verdict: Verdict | None = None
     below: Sequence[str] = ()
-    hint: str = ""
+    entry: str = ""
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,14 @@ class Bullets:
     points: Sequence[str]
 
 
-Part = str | Bullets | ReportTable | Figure
+@dataclass(frozen=True)
+class Definitions:
+    title: str
+    terms: Mapping[str, str]
+    as_code: bool = False
+
+
+Part = str | Bullets | Definitions | ReportTable | Figure
 
 
 @dataclass(frozen=True)
@@ -69,26 +77,57 @@ class Section:
 
 
 @dataclass(frozen=True)
+class Entry:
+    """One published number, with all that is known of it. It has no `basis` where we have no value."""
+
+    anchor: str
+    name: str
+    paper: str
+    ours: str
+    verdict: Verdict
+    basis: Basis | None
+    facts: Mapping[str, str]
+    command: str
+
+
+class Topic(NamedTuple):
+    title: str
+    claims: Sequence[Claim]
+
+
+@dataclass(frozen=True)
 class Report:
-    """The first screen runs from `title` to `claims`, and the terminal repeats it.
-
-    `figures` stand beside the `findings`; `claim_notes` head the claims' evidence; `sheets` are further CSV files
-    by their name; `closing` is printed in the terminal alone.
-    """
-
     title: str
     subtitle: str
-    ran: str
+    answer: Sequence[str]
+    """A few plain sentences. With `warnings` and `checks`, they open both the page and the terminal's summary."""
+    rests_on: Sequence[str]
     sections: Sequence[Section]
     warnings: Sequence[str] = ()
-    tally: Tally | None = None
-    findings: Sequence[str] = ()
+    checks: Sequence[str] = ()
     figures: Sequence[Figure] = ()
+    """These stand beside the answer."""
+    entries: Sequence[Entry] = ()
     remarks: Sequence[str] = ()
-    claims: Sequence[Claim] = ()
-    claim_notes: Sequence[str] = ()
+    """On the entries as a whole."""
+    topics: Sequence[Topic] = ()
+    """The paper's claims, the main ones first."""
+    caveats: Sequence[str] = ()
+    """What goes with any number that stands apart from the study's own tables, as in a claim's evidence."""
     sheets: dict[str, pd.DataFrame] = field(default_factory=dict)
-    closing: RenderableType = ""
+    """Further CSV files, by their names."""
+    closing: RenderableType | None = None
+    """For the terminal alone."""
+    of_a_paper: bool = False
+    """If so, the page links to the shipped reports."""
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [claim for topic in self.topics for claim in topic.claims]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [*self.figures, *(part for section in self.sections for part in section.parts)]
 
 
 def cells(*values: object) -> list[Cell]:

@@ -44,9 +44,8 @@ def spot_checks(results: Results) -> tuple[list[str], list[str]]:
     for check in checks:
         checked.update(check["tasks"])
     remarks = []
-    if paths := ", ".join(path for path, count in sorted(checked.items()) if count):
-        tasks = counted(checked.total(), "task")
-        remarks.append(f"Spot check: the packages' plain calls gave the same as our faster paths on {tasks} ({paths}).")
+    if total := checked.total():
+        remarks.append(f"Spot check: the packages' plain calls gave the same results in {counted(total, 'task')}.")
     if too_long := ", ".join(path for path, count in checked.items() if not count):
         remarks.append(f"No task of {too_long} was short enough for a spot check; `mie verify` checks those.")
     return [], remarks
@@ -58,12 +57,12 @@ def failures(results: Results) -> list[str]:
     if scores.empty and imputations.empty:
         return []
     causes = (scores if len(scores) else imputations)["status"].value_counts()
-    common = "; ".join(f"{str(cause)[:160]} ({count:,})" for cause, count in causes[:_CAUSES_UP_FRONT].items())
+    common = "; ".join(str(cause)[:160] for cause in causes.index[:_CAUSES_UP_FRONT])
     more = "; and more" if len(causes) > _CAUSES_UP_FRONT else ""
-    return [
-        f"Failed: {len(scores):,} of {counted(len(results.results), 'score')} and {len(imputations):,} of "
-        f"{counted(len(results.imputations), 'imputation')}. Causes: {common}{more}."
-    ]
+    counts = (
+        counted(len(sheet), noun) for sheet, noun in ((scores, "score"), (imputations, "imputation")) if len(sheet)
+    )
+    return [f"{' and '.join(counts)} failed: {common}{more}."]
 
 
 def _failures(results: Results, title: Title) -> Part:
@@ -72,12 +71,12 @@ def _failures(results: Results, title: Title) -> Part:
     rows = []
     for sheet in (imputations, _failed(results.results)):
         for (name, cause, *variant), own in sheet.groupby(["dataset", "status", *variants], sort=False):
-            table = ", ".join([title(str(name)), *map(str, variant)])
+            dataset = ", ".join([title(str(name)), *map(str, variant)])
             methods, learners = _names(own["method"]), _names(own["learner"])
-            rows.append(cells(table, methods, learners, spans(own["scenario"]), len(own), cause))
+            rows.append(cells(dataset, methods, learners, spans(own["scenario"]), len(own), cause))
     if not rows:
         return "Nothing failed."
-    columns = ["Table", "Methods", "Learners", "Scenarios", "Count", "Cause"]
+    columns = ["Dataset", "Methods", "Learners", "Scenarios", "Count", "Cause"]
     note = "A failed result is left out and named wherever it is missed. No other number takes its place."
     return ReportTable("Failures", columns, rows, page_notes=[note], words=(0, 1, 2, 3, 5))
 
@@ -93,9 +92,9 @@ def _interventions(results: Results, title: Title) -> Part:
         if unfilled or said:
             rows.append(cells(title(str(name)), imputer, f"{len(own):,}", f"{unfilled:,}", "; ".join(said)))
     if not rows:
-        return "No imputer needed help, gave a warning or left a gap."
-    columns = ["Table", "Imputer", "Imputations", "Cells left unfilled", "Steps taken and warnings (how often)"]
-    return ReportTable("Interventions", columns, rows, words=(0, 1, 4))
+        return "No imputer needed help, gave a warning or left a value missing."
+    columns = ["Dataset", "Imputer", "Imputations", "Cells left unfilled", "Steps taken and warnings (how often)"]
+    return ReportTable("Where an imputer needed help or gave a warning", columns, rows, words=(0, 1, 4), folded=True)
 
 
 def failures_section(results: Results, title: Title = str) -> Section:
@@ -106,7 +105,7 @@ def _run(run: dict[str, Any]) -> list[Cell]:
     release = f"{run['version']}, commit {run['commit'][:12]}"
     if run["commit"].endswith("-dirty"):
         release += " with edits"
-    calls = ["stock" if run["stock"] else "accelerated"]
+    calls = ["plain calls" if run["stock"] else "tuned paths"]
     calls += [f"{count:,} tasks from {folder}" for folder, count in run.get("reused", {}).items()]
     machine = "{cpu}, {cores} cores, BLAS kernel {blas_kernel}, {platform}".format_map(run["machine"])
     return cells(run["command"], run["started"], duration(run["seconds"]), release, "; ".join(calls), machine)
@@ -115,6 +114,7 @@ def _run(run: dict[str, Any]) -> list[Cell]:
 def provenance_section(results: Results, *further: Part) -> Section:
     record = results.record
     columns = ["Command", "Started", "Took", "Release", "Calls", "Machine"]
-    commands = ReportTable("Commands", columns, [_run(run) for run in record["runs"]], words=(0, 1, 3, 4, 5))
+    rows = [_run(run) for run in record["runs"]]
+    commands = ReportTable("The commands that were run", columns, rows, words=(0, 1, 3, 4, 5), folded=len(rows) > 5)
     versions = ", ".join(f"{name} {version}" for name, version in record["versions"].items())
-    return Section("Provenance", [commands, f"Seeds: {record['seeds']}", f"Versions: {versions}.", *further])
+    return Section("How it was run", [commands, f"Seeds: {record['seeds']}", f"Versions: {versions}.", *further])

@@ -21,6 +21,6 @@ def publish(build: Callable[[Results], Report], results: Results, folder: Path, 
     report = build(shown)
     mismatches, checked = provenance.spot_checks(results)
     warnings = [*first, *mismatches, *provenance.stale_rows(results), *provenance.failures(shown), *report.warnings]
-    report = with_changes(replace(report, warnings=warnings, remarks=[*report.remarks, *checked]), results, shipped)
+    report = with_changes(replace(report, warnings=warnings, checks=[*report.checks, *checked]), results, shipped)
     report = with_shipped(report, results, shipped)
     return summary(report, write_outputs(report, folder))

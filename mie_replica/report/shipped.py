@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import pandas as pd
 
@@ -13,12 +14,22 @@ from mie_replica.toolchain.paths import sources
 MOST_ROWS = 30
 
 
+@cache
+def shipped_results(study: str) -> Results | None:
+    folder = sources("results") / study
+    return read_results(folder) if all((folder / f"{name}.csv").exists() for name in SHEETS) else None
+
+
+def shipped_sheet(study: str, name: str) -> pd.DataFrame | None:
+    """One that a shipped report wrote."""
+    path = sources("results") / study / name
+    return pd.read_csv(path) if path.exists() else None
+
+
 def shipped_for(results: Results) -> Results | None:
     """None where there is nothing to compare with, and for a folder that holds the shipped runs themselves."""
-    folder = sources("results") / results.record["study"]
-    if not all((folder / f"{name}.csv").exists() for name in SHEETS):
+    if (shipped := shipped_results(results.record["study"])) is None:
         return None
-    shipped = read_results(folder)
     ours, theirs = ({(run["command"], run["started"]) for run in own.record["runs"]} for own in (results, shipped))
     return shipped if results.record["protocol"] == shipped.record["protocol"] and not ours & theirs else None
 
@@ -56,11 +67,11 @@ def _differences(largest: pd.DataFrame, results: Results, shipped: Results, cave
 def with_shipped(report: Report, results: Results, shipped: Results | None) -> Report:
     if shipped is None or (both := side_by_side(results, shipped)).empty:
         return report
-    said = f"Of this run's scores, {len(both):,} are also in the shipped results"
+    said = f"Our shipped results have {len(both):,} of these scores"
     unequal = both[[not same_number(*pair) for pair in both.itertuples(index=False)]]
     if unequal.empty:
-        return replace(report, remarks=[*report.remarks, f"{said}, and all are identical."])
+        return replace(report, checks=[f"{said}, and all are identical.", *report.checks])
     sizes = (unequal["ours"] - unequal["shipped"]).abs().sort_values(ascending=False, kind="stable")
     remark = f"{said}, with {counted(len(sizes), 'difference')} of up to {sizes.max():.2g} points."
-    section = _differences(unequal.loc[sizes.index[:MOST_ROWS]].reset_index(), results, shipped, report.claim_notes)
-    return replace(report, remarks=[*report.remarks, remark], sections=[*report.sections, section])
+    section = _differences(unequal.loc[sizes.index[:MOST_ROWS]].reset_index(), results, shipped, report.caveats)
+    return replace(report, checks=[remark, *report.checks], sections=[*report.sections, section])

@@ -5,6 +5,7 @@ import io
 import re
 
 from mie_replica.report.model import Cell, ReportTable
+from mie_replica.report.wording import ESTIMATE_MARK
 
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -20,6 +21,7 @@ _LATEX = str.maketrans(
         "*": "{*}",
         "†": r"\dag{}",
         "‡": r"\ddag{}",
+        ESTIMATE_MARK: r"\textsuperscript{e}",
         "−": "$-$",
         "–": "--",
         "\n": " ",

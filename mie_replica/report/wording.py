@@ -1,15 +1,19 @@
 """The words and signs that the page and the terminal share."""
 
 import math
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, product
 
+from mie_replica.report.model import Entry
 from mie_replica.stats.claims import Claim, Finding, Outcome
 from mie_replica.stats.intervals import LEVEL, Interval
-from mie_replica.stats.samples import counted, plural
-from mie_replica.stats.verdicts import Tally, Verdict
+from mie_replica.stats.samples import plural
+from mie_replica.stats.verdicts import Basis, Verdict
 
+ESTIMATE_MARK = "ᵉ"
 SIGNS = {
     Verdict.EXACT: "=",
     Verdict.CONSISTENT: "≈",
@@ -17,14 +21,16 @@ SIGNS = {
     Verdict.NOT_COMPARABLE: "○",
     Verdict.NOT_RUN: "–",
     Outcome.SUPPORTED: "✓",
-    Outcome.NOT_SUPPORTED: "✗",
+    Outcome.PARTLY_SUPPORTED: "±",
+    Outcome.TOO_CLOSE: "≈",
+    Outcome.CONTRADICTED: "✗",
     Outcome.UNDECIDED: "?",
 }
 MEANINGS = {
-    Verdict.EXACT: "equal to the printed digits",
-    Verdict.CONSISTENT: f"inside our {LEVEL:.0%} interval",
-    Verdict.DIFFERS: "neither equal nor inside",
-    Verdict.NOT_COMPARABLE: "ours is from other work",
+    Verdict.EXACT: "equal, but for rounding in the last digit",
+    Verdict.CONSISTENT: f"the paper's value is inside our {LEVEL:.0%} interval",
+    Verdict.DIFFERS: "further apart than rounding or noise explains",
+    Verdict.NOT_COMPARABLE: "our run is smaller than the paper's, or changed",
     Verdict.NOT_RUN: "we have no value",
 }
 
@@ -60,29 +66,38 @@ def extent(numbers: Iterable[int]) -> str:
     return f"{ordered[0]} to {ordered[-1]}" if len(ordered) > 1 else str(ordered[0])
 
 
-def chance(tally: Tally) -> str:
-    if not tally.intervals:
-        return "No number was judged by an interval, so chance explains no difference."
-    return (
-        f"Of the {counted(tally.intervals, 'number')} judged by an interval, {tally.outside:,} fell outside; "
-        f"chance alone would put about {tally.by_chance:.1f} there."
-    )
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def outcomes(claims: Sequence[Claim]) -> str:
-    found = [claim.outcome for claim in claims]
-    return ", ".join(f"{found.count(outcome)} {outcome}" for outcome in Outcome)
+def anchor(title: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", title.lower().replace("'", "")))
+
+
+def grouped(entries: Sequence[Entry]) -> dict[Verdict, dict[Basis | None, list[Entry]]]:
+    """Every verdict, with the bases that it has."""
+    groups: dict[Verdict, dict[Basis | None, list[Entry]]] = {verdict: {} for verdict in Verdict}
+    for verdict, basis in product(Verdict, (*Basis, None)):
+        if own := [entry for entry in entries if (entry.verdict, entry.basis) == (verdict, basis)]:
+            groups[verdict][basis] = own
+    return groups
+
+
+def tally(entries: Sequence[Entry]) -> str:
+    """Measured and estimated numbers are never counted together."""
+    parts, groups = [], grouped(entries)
+    for basis in (*Basis, None):
+        if counts := [f"{len(own[basis]):,} {verdict}" for verdict, own in groups.items() if basis in own]:
+            parts.append(", ".join(counts) + (f" ({basis})" if basis else ""))
+    return f"The paper's {len(entries):,} numbers: {'; '.join(parts)}."
+
+
+def outcomes(judged: Sequence[Claim] | Sequence[Finding]) -> str:
+    counts = Counter(each.outcome for each in judged)
+    return ", ".join(f"{counts[outcome]} {outcome}" for outcome in Outcome if counts[outcome])
 
 
 def merged(findings: Sequence[Finding]) -> list[Finding]:
     """Neighbours that say the same become one, under all their subjects."""
     groups = groupby(findings, key=lambda found: replace(found, subject=""))
     return [replace(said, subject="; ".join(found.subject for found in group)) for said, group in groups]
-
-
-def scope(claim: Claim) -> str:
-    """In a few words, how far a decided claim falls short of the paper's work; its findings have the details."""
-    decisive = [found.basis for found in claim.findings if found.outcome is claim.outcome and found.basis.shortfalls]
-    if claim.outcome is Outcome.UNDECIDED or not decisive:
-        return ""
-    return ", ".join(min(decisive, key=lambda basis: len(basis.tables)).shortfalls[:2]).replace(" of ", "/")

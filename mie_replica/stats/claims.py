@@ -1,16 +1,22 @@
-"""A paper's conclusion as a check with three outcomes. See docs/verdicts.md."""
+"""A paper's conclusion as a check that respects noise. See docs/verdicts.md."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from math import ceil
 
+import numpy as np
+
+from mie_replica.data.table import Booleans
 from mie_replica.stats.ranks import UndefinedError
+from mie_replica.stats.redraws import SURE, agreement
 
 
 class Outcome(StrEnum):
     SUPPORTED = "supported"
-    NOT_SUPPORTED = "not supported"
+    PARTLY_SUPPORTED = "partly supported"
+    TOO_CLOSE = "too close to call"
+    CONTRADICTED = "contradicted"
     UNDECIDED = "undecided"
 
 
@@ -23,24 +29,27 @@ class Asserts(Enum):
 
 
 @dataclass(frozen=True)
-class Basis:
+class Support:
     """The work behind a finding. `shortfalls` are the ways in which it is less than the paper's, in words."""
 
-    tables: tuple[str, ...] = ()
+    datasets: tuple[str, ...] = ()
     shortfalls: tuple[str, ...] = ()
-    papers_tables: int = 0
+    papers_datasets: int = 0
+    estimated: tuple[str, ...] = ()
 
 
-def shortfalls(**sizes: tuple[int, int]) -> tuple[str, ...]:
-    """Each size is ours and then the paper's: `tables=(3, 20)` gives "3 of 20 tables"."""
-    return tuple(f"{ours} of {theirs} {noun}" for noun, (ours, theirs) in sizes.items() if ours < theirs)
+def shortfall(noun: str, ours: Iterable[int], papers: int) -> tuple[str, ...]:
+    """Such as "3 of 20 datasets" or, where our counts vary, "1 to 3 of 5 repeats". Nothing where none is short."""
+    fewest, most = min(counts := list(ours)), min(max(counts), papers)
+    return (f"{fewest}{f' to {most}' * (most > fewest)} of {papers} {noun}",) if fewest < papers else ()
 
 
 @dataclass(frozen=True)
 class Observation:
-    holds: bool
+    holds: Booleans | bool
+    """In our results and then in each redraw; or one value, from a test that allows for the noise itself."""
     evidence: str
-    basis: Basis
+    support: Support
     asserts: Asserts = Asserts.ORDER
 
 
@@ -49,7 +58,7 @@ class Finding:
     subject: str
     outcome: Outcome
     evidence: str
-    basis: Basis
+    support: Support
 
 
 @dataclass(frozen=True)
@@ -60,26 +69,38 @@ class Claim:
 
     @property
     def outcome(self) -> Outcome:
-        """One part that fails refutes a claim; to be supported, it needs all its parts."""
+        """To be supported, a claim needs all its parts."""
         outcomes = {finding.outcome for finding in self.findings}
-        if Outcome.NOT_SUPPORTED in outcomes:
-            return Outcome.NOT_SUPPORTED
-        return Outcome.SUPPORTED if outcomes == {Outcome.SUPPORTED} else Outcome.UNDECIDED
+        if Outcome.CONTRADICTED in outcomes:
+            return Outcome.PARTLY_SUPPORTED if Outcome.SUPPORTED in outcomes else Outcome.CONTRADICTED
+        return next(each for each in (Outcome.UNDECIDED, Outcome.TOO_CLOSE, Outcome.SUPPORTED) if each in outcomes)
+
+
+def _decide(seen: Observation) -> tuple[Outcome, str]:
+    """With the reason, where the evidence alone does not show it."""
+    holds = bool(np.atleast_1d(seen.holds)[0])
+    agreeing = agreement(seen.holds) if isinstance(seen.holds, np.ndarray) else 1.0
+    fewest_datasets = max(3, ceil(seen.support.papers_datasets / 4))
+    rests_on_silence = seen.asserts is (Asserts.NO_DIFFERENCE if holds else Asserts.DIFFERENCE)
+    if len(seen.support.datasets) < fewest_datasets:
+        return Outcome.UNDECIDED, f"A decision needs {fewest_datasets} datasets."
+    if agreeing is None:
+        return Outcome.UNDECIDED, "One repeat does not show how much of this is noise."
+    if rests_on_silence and seen.support.shortfalls:
+        return Outcome.UNDECIDED, "A run smaller than the paper's cannot settle this."
+    if agreeing < SURE:
+        here, elsewhere = ("holds", "fails") if holds else ("fails", "holds")
+        return Outcome.TOO_CLOSE, f"It {here} in our results, but {elsewhere} in {1 - agreeing:.0%} of their redraws."
+    return Outcome.SUPPORTED if holds else Outcome.CONTRADICTED, ""
 
 
 def _find(subject: str, observe: Callable[[str], Observation]) -> Finding:
     try:
         seen = observe(subject)
     except UndefinedError as reason:
-        return Finding(subject, Outcome.UNDECIDED, f"Not tested: {reason}.", Basis())
-    outcome, why = Outcome.SUPPORTED if seen.holds else Outcome.NOT_SUPPORTED, ""
-    fewest_tables = max(3, ceil(seen.basis.papers_tables / 4))
-    rests_on_silence = seen.asserts is (Asserts.NO_DIFFERENCE if seen.holds else Asserts.DIFFERENCE)
-    if len(seen.basis.tables) < fewest_tables:
-        outcome, why = Outcome.UNDECIDED, f" A decision needs {fewest_tables} tables."
-    elif rests_on_silence and seen.basis.shortfalls:
-        outcome, why = Outcome.UNDECIDED, " A run smaller than the paper's cannot settle this."
-    return Finding(subject, outcome, f"{seen.evidence}.{why}", seen.basis)
+        return Finding(subject, Outcome.UNDECIDED, f"Not tested: {reason}.", Support())
+    outcome, why = _decide(seen)
+    return Finding(subject, outcome, f"{seen.evidence}. {why}".strip(), seen.support)
 
 
 def check(section: str, statement: str, subjects: Iterable[str], observe: Callable[[str], Observation]) -> Claim:

@@ -46,7 +46,7 @@ class FoldCounts:
 
     @cached_property
     def by_fold(self) -> Floats:
-        """Each fold's score, had it the whole table's mix of classes. So a fold may lack a rare one."""
+        """Each fold's score, had it the whole dataset's mix of classes. So a fold may lack a rare one."""
         recalls = self.right.sum(axis=(0, 1)) / self.rows.sum(axis=(0, 1))
         return np.asarray(self.value + self.rows.shape[1] * (self.right - recalls * self.rows) @ self.row_weights)
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from mie_replica.data.table import Floats
-from mie_replica.stats.ranks import ranks
+from mie_replica.stats.ranks import chi_square, rank_moments, ranks
 from mie_replica.stats.samples import Sample
 
 LEVEL = 0.95
@@ -19,7 +19,7 @@ Step = Callable[[Floats], Floats]
 
 
 @cache
-def _redraws(ours: int, theirs: int) -> tuple[Floats, Floats]:
+def _resamples(ours: int, theirs: int) -> tuple[Floats, Floats]:
     """Every way to draw `theirs` of `ours` repeats with replacement, as weights, and the chance of each."""
     draws = [np.bincount(draw, minlength=ours) for draw in product(range(ours), repeat=theirs)]
     counts, ways = np.unique(draws, axis=0, return_counts=True)
@@ -27,20 +27,26 @@ def _redraws(ours: int, theirs: int) -> tuple[Floats, Floats]:
 
 
 def _predict(sample: Sample, theirs: int, score: Step = np.asarray, finish: Step = np.asarray) -> list[Interval]:
-    """Intervals for finish(mean over tables of score(a table's mean over repeats)). Both act on the last axis."""
+    """Intervals for finish(mean over datasets of score(a dataset's mean over repeats)). Both act on the last axis."""
     scores = score(sample.means)
     centre = scores.mean(axis=0)
     variances, freedoms = [], []
-    for own, repeats in zip(scores, sample.by_table.values(), strict=True):
+    for own, repeats in zip(scores, sample.by_dataset.values(), strict=True):
         ours = len(repeats)
-        weights, chances = _redraws(ours, theirs)
+        weights, chances = _resamples(ours, theirs)
         redrawn = finish(centre + (score(weights @ repeats) - own) / len(scores))
         spread = chances @ (redrawn - chances @ redrawn) ** 2
         # Bessel's correction; then both runs are noisy, theirs and ours.
         variances.append(spread * ours / (ours - 1) * (1 + theirs / ours))
         freedoms.append([ours - 1])
+    if errors := sample.errors:
+        # The datasets err together, so their errors are one source of doubt. Only our run has it.
+        true = sample.means + errors.draws
+        scored = score(true.reshape(-1, true.shape[-1])).reshape(*true.shape[:2], -1)
+        variances.append(((finish(scored.mean(axis=1)) - finish(centre)) ** 2).mean(axis=0))
+        freedoms.append([errors.freedom])
     variance = np.sum(variances, axis=0)
-    # Welch and Satterthwaite: a spread that comes from one table is less sure than one that comes from twenty.
+    # Welch and Satterthwaite: a spread that comes from one dataset is less sure than one that comes from twenty.
     denominator = (np.square(variances) / freedoms).sum(axis=0)
     freedom = np.divide(variance**2, denominator, out=np.ones_like(variance), where=denominator > 0)
     half_width = special.stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(variance)
@@ -48,7 +54,7 @@ def _predict(sample: Sample, theirs: int, score: Step = np.asarray, finish: Step
 
 
 def mean_intervals(sample: Sample, theirs: int) -> list[Interval]:
-    """For each column's mean over tables, in a run that averages `theirs` repeats."""
+    """For each column's mean over datasets, in a run that averages `theirs` repeats."""
     return _predict(sample, theirs)
 
 
@@ -61,14 +67,8 @@ def friedman_interval(sample: Sample, theirs: int) -> Interval:
     """For the tie-corrected p-value, by way of the root of its chi-square, which is near to normal."""
     n, k = sample.means.shape
 
-    def score(means: Floats) -> Floats:
-        centred = ranks(means) - (k + 1) / 2
-        return np.column_stack([centred, (centred**2).sum(axis=1)])
+    def root(mean_moments: Floats) -> Floats:
+        return np.sqrt(chi_square(mean_moments, n))[..., None]
 
-    def root(mean: Floats) -> Floats:
-        between, total = (mean[..., :-1] ** 2).sum(axis=-1, keepdims=True), mean[..., -1:]
-        agreement = np.divide(between, total, out=np.zeros_like(total), where=total > 0)
-        return np.asarray(np.sqrt(n * (k - 1) * agreement))
-
-    [(low, high)] = _predict(sample, theirs, score, root)
+    [(low, high)] = _predict(sample, theirs, rank_moments, root)
     return float(special.chdtrc(k - 1, high**2)), float(special.chdtrc(k - 1, max(low, 0) ** 2))

@@ -1,4 +1,4 @@
-"""A mean difference with its interval across tables. The table is the unit: its own scores share their test rows."""
+"""A mean difference with its interval across datasets. The dataset is the unit: its own scores share their test rows."""
 
 import math
 from dataclasses import dataclass
@@ -11,27 +11,30 @@ from scipy import special
 from mie_replica.stats.intervals import LEVEL, Interval
 from mie_replica.stats.samples import settle
 
+FEWEST_DATASETS = 3
+"""Two say too little about the spread between datasets for an interval."""
+
 
 @dataclass(frozen=True, eq=False)
 class Paired:
-    by_table: "pd.Series[float]"
+    by_dataset: "pd.Series[float]"
 
     @classmethod
     def of(cls, differences: "pd.Series[float]") -> "Paired":
-        """From differences whose index has a level `dataset`. Each table weighs the same."""
+        """From differences whose index has a level `dataset`. Each dataset weighs the same."""
         return cls(differences.groupby("dataset", sort=False).mean().transform(settle))
 
     @cached_property
     def value(self) -> float:
-        return float(settle(np.asarray(self.by_table.mean())))
+        return float(settle(np.asarray(self.by_dataset.mean())))
 
     @cached_property
     def interval(self) -> Interval | None:
-        """Student's. One table gives none, and neither do tables that all agree: a width of zero would be false."""
-        if self.by_table.nunique() < 2:
+        """Student's. Datasets that all agree give none: a width of zero would be false."""
+        if len(self.by_dataset) < FEWEST_DATASETS or self.by_dataset.nunique() < 2:
             return None
-        count = len(self.by_table)
-        half_width = float(special.stdtrit(count - 1, (1 + LEVEL) / 2) * self.by_table.std() / math.sqrt(count))
+        count = len(self.by_dataset)
+        half_width = float(special.stdtrit(count - 1, (1 + LEVEL) / 2) * self.by_dataset.std() / math.sqrt(count))
         return self.value - half_width, self.value + half_width
 
     @property

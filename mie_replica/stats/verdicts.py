@@ -1,11 +1,10 @@
 """One verdict for one published number. See docs/verdicts.md."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-from mie_replica.stats.intervals import LEVEL, Interval
+from mie_replica.stats.intervals import Interval
 
 # In units of the last printed digit: papers sometimes truncate, and sometimes round twice.
 ROUNDING = 1.5
@@ -19,8 +18,13 @@ class Verdict(StrEnum):
     NOT_RUN = "not run"
 
 
+class Basis(StrEnum):
+    MEASURED = "measured"
+    ESTIMATED = "estimated"
+
+
 @dataclass(frozen=True)
-class Estimate:
+class OurValue:
     """Our side of a number. `obstacles` say why it is other work than the paper's, or why there is no value."""
 
     value: float | None = None
@@ -41,17 +45,6 @@ class Judgement:
     interval: Interval | None = None
 
 
-class Tally:
-    """The count of each verdict, and how the numbers that were judged by an interval fared."""
-
-    def __init__(self, judgements: Sequence[Judgement]) -> None:
-        self.counts = {verdict: sum(each.verdict is verdict for each in judgements) for verdict in Verdict}
-        by_interval = [each.verdict for each in judgements if each.interval]
-        self.intervals = len(by_interval)
-        self.outside = by_interval.count(Verdict.DIFFERS)
-        self.by_chance = (1 - LEVEL) * self.intervals
-
-
 def _last_digit(printed: str) -> float:
     return 10.0 ** int(Decimal(printed).as_tuple().exponent)
 
@@ -60,7 +53,7 @@ def matches(printed: str, value: float) -> bool:
     return abs(value - float(printed)) <= ROUNDING * _last_digit(printed) * (1 + 1e-9)
 
 
-def judge(printed: str, ours: Estimate) -> Judgement:
+def judge(printed: str, ours: OurValue) -> Judgement:
     if ours.value is None:
         return Judgement(Verdict.NOT_RUN)
     if ours.obstacles:

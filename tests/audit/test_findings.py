@@ -75,7 +75,7 @@ def test_a_failure_drops_its_pair_and_further_repeats_do_not_outweigh_a_scenario
     failed = (planted.dataset == "ecoli") & (planted.method == "SI")
     planted.loc[failed, ["accuracy", "status"]] = np.nan, "timed out"
     found = findings(pd.concat([planted, again.query("dataset != 'ecoli'")]))[c.STACK_ON_SI]
-    assert (found.overall.value, len(found.overall.by_table), found.failed) == (2, 9, 6)
+    assert (found.overall.value, len(found.overall.by_dataset), found.failed) == (2, 9, 6)
     assert (found.heaviest[0], found.heaviest[1].value) == (12, 6)
 
 

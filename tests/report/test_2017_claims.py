@@ -76,17 +76,17 @@ def test_results_like_the_papers_support_every_claim():
 
 
 def test_the_opposite_results_support_none():
-    assert outcomes(results(lambda *cell: -as_the_paper_says(*cell))) == [Outcome.NOT_SUPPORTED] * 10
+    assert outcomes(results(lambda *cell: -as_the_paper_says(*cell))) == [Outcome.CONTRADICTED] * 10
 
 
 def test_no_effect_at_all_supports_none():
-    assert outcomes(results(lambda *_: 0)) == [Outcome.NOT_SUPPORTED] * 10
+    assert outcomes(results(lambda *_: 0)) == [Outcome.CONTRADICTED] * 10
 
 
 def test_one_run_leaves_just_the_claims_of_significance_undecided():
     found = outcomes(results(tables=3, runs=1))
     assert [number for number, each in enumerate(found, 1) if each is not Outcome.SUPPORTED] == [3, 6, 7, 9]
-    assert Outcome.NOT_SUPPORTED not in found
+    assert Outcome.CONTRADICTED not in found
 
 
 def test_two_tables_decide_nothing():

@@ -139,7 +139,7 @@ def test_claims_follow_the_data_both_ways_and_state_their_basis():
         [statement] = [statement for statement in plain if statement.startswith(start)]
         assert (plain[statement].outcome, mirrored[statement].outcome) == ("supported", "not supported")
     [finding] = plain["On numerical tables RFI is closest to the truth"].findings
-    assert finding.outcome == "supported" and finding.basis.tables == ("breast_cancer", "breast_tissue", "ecoli")
+    assert finding.outcome == "supported" and finding.basis.datasets == ("breast_cancer", "breast_tissue", "ecoli")
     assert finding.basis.shortfalls == ("3 of 10 tables", "2 of 12 scenarios", "2 of 5 repeats")
 
 

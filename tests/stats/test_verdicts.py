@@ -7,23 +7,23 @@ from verdict_simulation import acceptance, sample
 from mie_replica.stats.claims import Asserts, Basis, Observation, Outcome, check
 from mie_replica.stats.intervals import friedman_interval, mean_intervals
 from mie_replica.stats.ranks import UndefinedError, friedman
-from mie_replica.stats.verdicts import Estimate, Tally, judge
+from mie_replica.stats.verdicts import OurValue, Tally, judge
 
 
 @pytest.mark.parametrize(
     ("printed", "ours", "verdict"),
     [
-        ("82.13", Estimate(82.1429, repeatable=True), "exact"),
-        ("82.13", Estimate(82.146, repeatable=True), "differs"),
-        ("91.4", Estimate(91.5, repeatable=True), "exact"),
-        ("91.40", Estimate(91.5, repeatable=True), "differs"),
-        ("75.32", Estimate(75.32, (75, 76)), "consistent"),
-        ("75.32", Estimate(75.6, (75.33, 76), repeatable=True), "differs"),
-        ("0.00", Estimate(0.003, (0.001, 0.01)), "consistent"),
-        ("0.01", Estimate(1e-9, (1e-10, 1e-8)), "differs"),
-        ("6.33E-07", Estimate(1e-9, (1e-10, 1e-8)), "differs"),
-        ("75.32", Estimate(75.32, repeatable=True, obstacles=("other work",)), "not comparable"),
-        ("75.32", Estimate(obstacles=("failed",)), "not run"),
+        ("82.13", OurValue(82.1429, repeatable=True), "exact"),
+        ("82.13", OurValue(82.146, repeatable=True), "differs"),
+        ("91.4", OurValue(91.5, repeatable=True), "exact"),
+        ("91.40", OurValue(91.5, repeatable=True), "differs"),
+        ("75.32", OurValue(75.32, (75, 76)), "consistent"),
+        ("75.32", OurValue(75.6, (75.33, 76), repeatable=True), "differs"),
+        ("0.00", OurValue(0.003, (0.001, 0.01)), "consistent"),
+        ("0.01", OurValue(1e-9, (1e-10, 1e-8)), "differs"),
+        ("6.33E-07", OurValue(1e-9, (1e-10, 1e-8)), "differs"),
+        ("75.32", OurValue(75.32, repeatable=True, obstacles=("other work",)), "not comparable"),
+        ("75.32", OurValue(obstacles=("failed",)), "not run"),
     ],
 )
 def test_verdicts(printed, ours, verdict):
@@ -31,7 +31,7 @@ def test_verdicts(printed, ours, verdict):
 
 
 def test_chance_is_reckoned_over_intervals_alone():
-    ours = [Estimate(1, (0, 2))] * 39 + [Estimate(9, (8, 10)), Estimate(9, repeatable=True), Estimate()]
+    ours = [OurValue(1, (0, 2))] * 39 + [OurValue(9, (8, 10)), OurValue(9, repeatable=True), OurValue()]
     counted = Tally([judge("1.0", estimate) for estimate in ours])
     assert (counted.intervals, counted.outside, counted.by_chance, counted.counts["differs"]) == (40, 1, approx(2), 2)
 
@@ -87,7 +87,7 @@ def test_a_smaller_run_concludes_nothing_from_silence(holds, tables, asserts, ex
 
 def test_a_claim_needs_all_its_parts():
     assert outcome(seen(True), seen(True, 2)) is Outcome.UNDECIDED
-    assert outcome(seen(False), seen(True, 2), seen(True)) is Outcome.NOT_SUPPORTED
+    assert outcome(seen(False), seen(True, 2), seen(True)) is Outcome.CONTRADICTED
 
 
 def test_an_undefined_statistic_leaves_a_claim_undecided_with_its_reason():

@@ -46,7 +46,7 @@ def gain(method: str, baseline: str, **setting: Any) -> Weights:
 
 
 def only_with(weights: Weights, method: str) -> Weights:
-    """Only where `method` has a score too. A table that was run for another control alone stays out."""
+    """Only where `method` has a score too. A dataset that was run for another control alone stays out."""
     return {**weights, arm(method): 0}
 
 

@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 
 from mie_replica.report.figures import BLUE, INK, RED, style
 from mie_replica.report.model import Figure
-from mie_replica.stats.paired import Paired
+from mie_replica.stats.paired import FEWEST_DATASETS, Paired
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.arms import MOST_COPIES
 from mie_replica.studies.audit.findings import Found
@@ -30,19 +30,18 @@ SHOWN = {
     ),
 }
 MEAN, HEAVIEST = {"color": BLUE, "marker": "o"}, {"color": RED, "marker": "D", "markerfacecolor": "white"}
-FEWEST_TABLES = 3
 CAPTION = (
-    "Mean differences in accuracy, with 95% paired intervals across tables. A row on fewer than "
-    f"{FEWEST_TABLES} tables shows each table as a cross."
+    "Mean differences in accuracy, with 95% paired intervals across datasets. A row on fewer than "
+    f"{FEWEST_DATASETS} datasets shows each dataset as a cross. Rows differ in their scenarios and repeats, which the tables below give."
 )
 
 
 def mark(axes: Axes, paired: Paired, y: float, look: dict[str, str]) -> None:
-    if paired.interval and len(paired.by_table) >= FEWEST_TABLES:
+    if paired.interval:
         axes.plot(paired.interval, (y, y), color=look["color"])
         axes.plot(paired.value, y, markersize=4.5, **look)  # type: ignore[arg-type]
     else:
-        axes.plot(paired.by_table, [y] * len(paired.by_table), "x", color=look["color"])
+        axes.plot(paired.by_dataset, [y] * len(paired.by_dataset), "x", color=look["color"])
 
 
 def figure(found: Found) -> list[Figure]:

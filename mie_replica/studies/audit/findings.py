@@ -6,8 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from mie_replica.report.wording import extent, scenarios
 from mie_replica.results.sheets import OK
 from mie_replica.stats.paired import Paired
+from mie_replica.stats.samples import counted, plural
 from mie_replica.studies.audit.controls import CONTROL_OF, Contrast, Weights
 from mie_replica.studies.audit.protocol import heaviest
 
@@ -18,15 +20,23 @@ FACETS = ["scenario", "learner", "imputer"]
 
 @dataclass(frozen=True, eq=False)
 class Effect:
-    """A contrast's differences by table, scenario, learner and imputer, each the mean of its repeats."""
+    """A contrast's differences by dataset, scenario, learner and imputer, each the mean of its repeats."""
 
     differences: "pd.Series[float]"
     failed: int
     """The differences that are left out because an arm failed."""
+    repeats: frozenset[int]
+    """How many repeats its differences have; they need not all have as many."""
 
     @cached_property
     def scenarios(self) -> list[int]:
         return sorted(self.differences.index.unique("scenario"))
+
+    @property
+    def extent(self) -> str:
+        """What it rests on, in words."""
+        repeats = f"{extent(self.repeats)} {plural('repeat', max(self.repeats))}"
+        return f"{counted(len(self.overall.by_dataset), 'dataset')}; {scenarios(self.scenarios)}; {repeats}"
 
     @cached_property
     def overall(self) -> Paired:
@@ -48,7 +58,7 @@ Found = dict[Contrast, Effect]
 
 
 def _differences(rows: pd.DataFrame) -> dict[Contrast, "pd.Series[float]"]:
-    """Each contrast wherever all its arms have an accuracy for the same table, gaps and learner."""
+    """Each contrast wherever all its arms have an accuracy for the same dataset, gaps and learner."""
     arms = {key: own.set_index([*RUN, "learner"])["accuracy"].unstack() for key, own in rows.groupby(ARM)}
 
     def weighted_sum(weights: Weights) -> "pd.Series[float] | None":
@@ -72,14 +82,15 @@ def _differences(rows: pd.DataFrame) -> dict[Contrast, "pd.Series[float]"]:
 def findings(results: pd.DataFrame) -> Found:
     scored = _differences(results[results["status"] == OK].astype({"accuracy": float}))
     tried = scored if (results["status"] == OK).all() else _differences(results.assign(accuracy=0.0))
-    return {
-        contrast: Effect(own.groupby(["dataset", *FACETS]).mean(), failed=len(tried[contrast]) - len(own))
-        for contrast, own in scored.items()
-    }
+    found = {}
+    for contrast, own in scored.items():
+        repeats = own.groupby(["dataset", *FACETS])
+        found[contrast] = Effect(repeats.mean(), len(tried[contrast]) - len(own), frozenset(repeats.size()))
+    return found
 
 
 def comparison_sheet(found: Found) -> pd.DataFrame:
-    """A row for each contrast as a whole, and one for each of its tables, scenarios, learners and imputers."""
+    """A row for each contrast as a whole, and one for each of its datasets, scenarios, learners and imputers."""
     facets, rows = ["dataset", *FACETS], []
     for contrast, effect in found.items():
         parts: list[tuple[dict[str, Any], Paired]] = [({}, effect.overall)]
@@ -87,7 +98,7 @@ def comparison_sheet(found: Found) -> pd.DataFrame:
         for where, paired in parts:
             place = [where.get(facet, "all") for facet in facets]
             low, high = paired.interval or (None, None)
-            numbers = [paired.value, low, high, len(paired.by_table)]
+            numbers = [paired.value, low, high, len(paired.by_dataset)]
             rows.append([CONTROL_OF[contrast], contrast.label, *place, *numbers, contrast.formula])
     columns = ["control", "contrast", *facets, "gain", "interval_low", "interval_high", "tables", "formula"]
     return pd.DataFrame(rows, columns=columns)

@@ -27,7 +27,7 @@ from mie_replica.studies.study import Selection, Study
 BOTH = "both"
 SEEDS = (
     "The seeds of an imputation (imputations.csv lists them), of a bootstrap sample and of any gaps but the authors' "
-    "are SHA-256 hashes of the table, scenario and repeat, as in the 2020 study. Weka keeps its default seed of 1."
+    "are SHA-256 hashes of the dataset, scenario and repeat, as in the 2020 study. Weka keeps its default seed of 1."
 )
 # The methods that the audit adds, each with the one of the paper's that selects it too.
 ADDED = {"SI_SE": "SI", "MD_SE": "MD", BAGGING: "SI", RFIMPUTE: "RFI"}

@@ -40,7 +40,7 @@ def stacks(found: Found) -> list[str]:
     return [
         *say(found, (c.PAPERS_GAIN, papers), (c.STACK_ON_SI, "The same stack built on SI {}.")),
         *share(found),
-        *say(found, (c.STACK_ON_COMPLETE, "With no gaps at all, stacking {}.")),
+        *say(found, (c.STACK_ON_COMPLETE, "With no missing value at all, stacking {}.")),
     ]
 
 
@@ -48,7 +48,7 @@ def imputation(found: Found) -> list[str]:
     said = say(found, (c.MI_IN_STACK, "Within the stack, MI in place of SI {}."))
     if said and (heaviest := found[c.MI_IN_STACK].heaviest):
         scenario, paired = heaviest
-        said.append(f"Under the heaviest gaps, scenario {scenario}, it {in_words(paired)}.")
+        said.append(f"With the most missing values, in scenario {scenario}, it {in_words(paired)}.")
     return said + say(found, (c.MI_IN_VOTE, "Against ordinary bagging on SI, a vote on MI {}."))
 
 
@@ -64,14 +64,17 @@ def labels(found: Found) -> list[str]:
 
 def set_up(found: Found) -> list[str]:
     said = []
-    for words, contrast in (("True MCAR gaps move", c.MASKS), ("Hiding the class from imputers moves", c.NO_CLASS)):
+    for words, contrast in (
+        ("Values missing completely at random move", c.MASKS),
+        ("Hiding the class from imputers moves", c.NO_CLASS),
+    ):
         if contrast.change_in_stack in found:
             moved = found[contrast.change_in_stack].overall
             interval = f" ({span(moved.interval)})" if moved.interval else ""
             said.append(f"{words} the stack's gain over SI by {signed(moved.value)}{interval}.")
-    if c.TARGETS.change_in_stack in found:  # Two tables at most have one, so each is given.
-        by_table = found[c.TARGETS.change_in_stack].overall.by_table
-        moves = " and by ".join(f"{signed(value)} on {title(str(name))}" for name, value in by_table.items())
+    if c.TARGETS.change_in_stack in found:  # Two datasets at most have one, so each is given.
+        by_dataset = found[c.TARGETS.change_in_stack].overall.by_dataset
+        moves = " and by ".join(f"{signed(value)} on {title(str(name))}" for name, value in by_dataset.items())
         said.append(f"The intended class moves it by {moves}.")
     return said + say(found, (c.RFIMPUTE_OVER_MISSFOREST, "rfImpute in place of missForest {}."))
 
@@ -98,6 +101,26 @@ def answer(found: Found, question: str) -> list[str]:
     return [" ".join(said) for paragraph in PARAGRAPHS[question] if (said := paragraph(found))]
 
 
+def cause(whole: Paired, on_si: Paired, by_imputation: Paired) -> str:
+    """Where the gain comes from, in one sentence that the 2020 report repeats."""
+    if not (whole.clear and whole.value > 0):
+        return "shows no clear gain to explain"
+    if on_si.clear and on_si.value > whole.value / 2:
+        return "traces most of the gain to stacking, not to multiple imputation"
+    if by_imputation.clear and by_imputation.value > whole.value / 2:
+        return "traces most of the gain to multiple imputation"
+    return "cannot tell whether the gain comes from stacking or from multiple imputation"
+
+
 def opening(found: Found) -> list[str]:
-    """A few sentences are enough beside the figure. The rest stand in their own sections."""
-    return [paragraph for question in PARAGRAPHS for paragraph in answer(found, question)][:3]
+    """The answer in a few sentences. The rest stand in their own sections."""
+    if not found.keys() >= {c.PAPERS_GAIN, c.STACK_ON_SI, c.MI_IN_STACK}:
+        paragraphs = [paragraph for question in PARAGRAPHS for paragraph in answer(found, question)]
+        return paragraphs[:2] or ["This folder has no pair of scores to compare yet."]
+    whole, on_si, rest = (found[contrast].overall for contrast in (c.PAPERS_GAIN, c.STACK_ON_SI, c.MI_IN_STACK))
+    return [
+        f"This audit {cause(whole, on_si, rest)}.",
+        f"Against filling in means, the paper's stack of five learners {in_words(whole)}. The same stack on means "
+        f"{in_words(on_si)}. Using multiple imputation within the stack {in_words(rest)}.",
+        *say(found, (c.SOUND_GAIN, "The paper's stack also learns from test labels. Under a sound protocol it {}.")),
+    ]

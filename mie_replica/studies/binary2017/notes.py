@@ -10,30 +10,30 @@ from mie_replica.studies.binary2017.datasets import PAPERS_OWN, STAND_IN
 from mie_replica.studies.binary2017.grid import METHODS
 
 UNAVAILABLE = (
-    "The paper's own tables and figures were not available to us, and 13 of its 14 data sets are unidentified or "
-    "private. So no number here is compared with one of the paper's: each claim is judged by its direction, on the "
-    "tables that were run."
+    "Of the paper's 14 datasets, 13 are unidentified or private, and its own tables and figures were not available to "
+    "us. So no number here is compared with one of the paper's: each claim is judged by its direction."
 )
 RULES = (
-    "Error reduction is against training on the gaps (MD). A gain counts as significant where more than half of the "
-    "tables that have three runs or more show it in a paired t-test, at each rate named."
+    "Error reduction is against MD, which fills nothing in. A percent in a claim is the rate of missing values. A gain "
+    "counts as significant where more than half of the datasets that have three runs or more show it in a paired "
+    "t-test, at each rate named."
 )
 _LEAK = (
-    "The published protocol imputes the whole table, class included, before it cuts the folds, as the paper did. Test "
+    "The published protocol imputes the whole dataset, class included, before it cuts the folds, as the paper did. Test "
     "rows and their classes therefore shape the training rows, so the imputers' scores are not estimates of accuracy "
-    "on new data. To judge imputers on a table of your own, use --protocol sound."
+    "on new data. To judge imputers on a dataset of your own, use --protocol sound."
 )
-_SOUND = "The sound protocol imputes inside each training fold. That is other work than the paper's, which did not."
+_SOUND = "The sound protocol imputes inside each training fold. The paper did not, so this is a different experiment."
 
 ASSUMED = Bullets(
     "Where the paper is silent",
     [
-        "The number of gaps in a record is rounded, and at least 1. The class is never missing.",
+        "The number of missing values in a row is rounded, and at least 1. The class is never missing.",
         "MF grows 100 trees for at most 10 iterations. MILR runs 5 iterations. MIEM treats every column as nominal.",
-        "HD gives a leading gap the column's last observed value.",
+        "HD gives a missing value at the top of a column the column's last observed value.",
         "Imputers see the class. The five models of MILR and of MIEM are combined by their mean class probabilities.",
         "The learners keep Weka 3.9.3's defaults, and a test fold holds the original, complete rows.",
-        "Error reduction is computed from mean accuracies, in which every table weighs the same.",
+        "Error reduction is computed from mean accuracies, in which every dataset weighs the same.",
     ],
 )
 
@@ -51,7 +51,7 @@ def short_protocol_note(analysis: Analysis2017) -> str:
 
 
 def unmoved(analysis: Analysis2017) -> list[str]:
-    """With its default gamma the SVM can be blind to a table, and then no imputer gains or loses."""
+    """With its default gamma the SVM can be blind to a dataset, and then no imputer gains or loses."""
     scores = analysis.rows.groupby(["dataset", "learner"], sort=False)["accuracy"].agg(["nunique", "count"])
     same = scores[(scores["nunique"] == 1) & (scores["count"] >= len(METHODS))].index
     listed = "; ".join(f"{learner} on {analysis.title(name)}" for name, learner in same)
@@ -60,7 +60,7 @@ def unmoved(analysis: Analysis2017) -> list[str]:
 
 
 def kinds(analysis: Analysis2017, shown: Collection[str]) -> str:
-    """What sorts of table these are: "SPECT and 2 stand-ins"."""
+    """What sorts of dataset these are: "SPECT and 2 stand-ins"."""
     origins = Counter(analysis.origins[name] for name in shown)
     said = {PAPERS_OWN: "SPECT", STAND_IN: counted(origins[STAND_IN], STAND_IN)}
     return " and ".join(said.get(origin, f"{count} {origin}") for origin, count in origins.items())

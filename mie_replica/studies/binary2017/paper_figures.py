@@ -17,7 +17,9 @@ from mie_replica.studies.binary2017.notes import kinds, short_protocol_note
 _LINES = {"MF": ("o-", GREEN), "HD": ("s:", ORANGE), "MILR": ("^--", BLUE), "MIEM": ("D-.", RED), COMPLETE: ("x-", INK)}
 _FILLS = {"MF": Fill(GREEN), "HD": Fill("white"), "MILR": Fill("#b5dcf5", "/////"), "MIEM": Fill("#f5b48a", ".....")}
 _RATE_LABEL = "Features missing from each record"
-_REDUCTION = "The percent of the error of training on the gaps (MD, the line at 0) that each method removes."
+_REDUCTION = (
+    "The percent of the error of training with the values missing (MD, the line at 0) that each method removes."
+)
 
 
 def _lines(axes: Axes, gains: Gains) -> list[object]:
@@ -76,7 +78,7 @@ def _figure(
         spare.remove()
     drawing.legend(handles=keys, loc="upper center", ncols=len(methods), handlelength=3)
     common = [name for name in analysis.origins if all(name in gains.accuracy for gains in found.values())]
-    caption += f" {short_protocol_note(analysis)} Tables: {kinds(analysis, common) or 'none throughout'}."
+    caption += f" {short_protocol_note(analysis)} Datasets: {kinds(analysis, common) or 'none throughout'}."
     if absent := [analysis.title(name) for name in analysis.origins if name not in common]:
         caption += f" Left out as incomplete: {', '.join(absent)}."
     return Figure(number, title, caption, drawing)
@@ -90,7 +92,7 @@ def paper_figures(analysis: Analysis2017) -> list[Part]:
     scales = "Each panel has its own scale."
     by_learner = f"{_REDUCTION} {scales}"
     differences = (
-        "One point is one run on one table, less MD on the same folds, so a table with more runs has more points. "
+        "One point is one run on one dataset, less MD on the same folds, so a dataset with more runs has more points. "
         f"A notch is the usual 95% interval of the median; with few points it folds past its box. {scales}"
     )
     with figures.style():

@@ -12,23 +12,23 @@ from mie_replica.studies.binary2017.grid import BASELINE
 from mie_replica.studies.binary2017.notes import kinds, short_protocol_note
 
 _TEST = (
-    f"Two-sided paired t-tests against {BASELINE} over a table's runs, at p < {ALPHA}, not adjusted for their number."
+    f"Two-sided paired t-tests against {BASELINE} over a dataset's runs, at p < {ALPHA}, not adjusted for their number."
 )
 _FEW_RUNS = f"fewer than {FEWEST_RUNS} runs"
 _ABSENT = "no result"
 
 
-class TableGain(NamedTuple):
+class DatasetGain(NamedTuple):
     points: float
     sign: int | None
-    """That of a significant difference, or else 0. None where the table has too few runs for the test."""
+    """That of a significant difference, or else 0. None where the dataset has too few runs for the test."""
 
 
-# By table, learner and imputer.
-TableGains = dict[tuple[str, str, str], TableGain]
+# By dataset, learner and imputer.
+DatasetGains = dict[tuple[str, str, str], DatasetGain]
 
 
-def _table_gains(analysis: Analysis2017, rates: Sequence[int]) -> TableGains:
+def _dataset_gains(analysis: Analysis2017, rates: Sequence[int]) -> DatasetGains:
     """Each rests on every run that has both its imputer's result and the baseline's."""
     found = {}
     for learner, imputer in product(analysis.learners, analysis.imputers):
@@ -38,12 +38,12 @@ def _table_gains(analysis: Analysis2017, rates: Sequence[int]) -> TableGains:
             continue
         signs = gains.signs()[imputer]
         for name, points in gains.points()[imputer].items():
-            found[str(name), learner, imputer] = TableGain(points, signs.get(name))
+            found[str(name), learner, imputer] = DatasetGain(points, signs.get(name))
     return found
 
 
-def _improved(analysis: Analysis2017, by_rate: dict[str, TableGains]) -> ReportTable:
-    def share(gains: TableGains, learner: str, imputer: str) -> Cell:
+def _improved(analysis: Analysis2017, by_rate: dict[str, DatasetGains]) -> ReportTable:
+    def share(gains: DatasetGains, learner: str, imputer: str) -> Cell:
         keys = [(name, learner, imputer) for name in analysis.origins]
         improved = [gains[key].points > 0 for key in keys if key in gains]
         if not improved:
@@ -55,36 +55,36 @@ def _improved(analysis: Analysis2017, by_rate: dict[str, TableGains]) -> ReportT
         for learner, imputer in product(analysis.learners, analysis.imputers)
     ]
     note = (
-        f"A table is improved where its mean accuracy is above {BASELINE}'s. A cell counts those of the tables "
+        f"A dataset is improved where its mean accuracy is above {BASELINE}'s. A cell counts those of the datasets "
         f"that have its result: {kinds(analysis, analysis.origins)}."
     )
     columns = ["Learner", "Imputer", *by_rate]
-    return ReportTable("Table 3. Percent of the tables improved", columns, rows, "3", [note], words=(0, 1))
+    return ReportTable("Table 3. Percent of the datasets improved", columns, rows, "3", [note], words=(0, 1))
 
 
 def _over_all_rates(analysis: Analysis2017) -> ReportTable:
-    def cell(gain: TableGain | None) -> Cell:
+    def cell(gain: DatasetGain | None) -> Cell:
         if gain is None:
             return Cell(_ABSENT)
         if gain.sign:
             return Cell(f"{gain.points:+.2f}*", bold=True)
         return Cell(f"{gain.points:+.2f}", below=["not tested"] if gain.sign is None else [])
 
-    gains = _table_gains(analysis, analysis.rates)
+    gains = _dataset_gains(analysis, analysis.rates)
     rows = [
         cells(analysis.title(name), learner) + [cell(gains.get((name, learner, each))) for each in analysis.imputers]
         for name, learner in product(analysis.origins, analysis.learners)
     ]
     note = (
         f"Points of accuracy gained, averaged over the rates; * is significant. {_TEST} "
-        f"A table with {_FEW_RUNS} is not tested."
+        f"A dataset with {_FEW_RUNS} is not tested."
     )
-    columns = ["Table", "Learner", *analysis.imputers]
+    columns = ["Dataset", "Learner", *analysis.imputers]
     return ReportTable("Table 4. Significant differences over all rates", columns, rows, "4", [note], words=(0, 1))
 
 
-def _at_each_rate(analysis: Analysis2017, by_rate: dict[str, TableGains]) -> ReportTable:
-    def differences(gains: TableGains, name: str, learner: str) -> str:
+def _at_each_rate(analysis: Analysis2017, by_rate: dict[str, DatasetGains]) -> ReportTable:
+    def differences(gains: DatasetGains, name: str, learner: str) -> str:
         signs = {each: gains[name, learner, each].sign for each in analysis.imputers if (name, learner, each) in gains}
         if all(sign is None for sign in signs.values()):
             return "not tested"
@@ -100,12 +100,12 @@ def _at_each_rate(analysis: Analysis2017, by_rate: dict[str, TableGains]) -> Rep
     ]
     untested = [name for name in analysis.origins if name not in tested]
     rows += [cells(analysis.title(name), "all", *(_FEW_RUNS for _ in by_rate)) for name in untested]
-    title, columns = "Table 5. Significant differences at each rate", ["Table", "Learner", *by_rate]
+    title, columns = "Table 5. Significant differences at each rate", ["Dataset", "Learner", *by_rate]
     return ReportTable(title, columns, rows, "5", [_TEST], words=range(len(columns)))
 
 
-def _unimproved(analysis: Analysis2017, by_rate: dict[str, TableGains]) -> ReportTable:
-    def learners(gains: TableGains, name: str) -> str:
+def _unimproved(analysis: Analysis2017, by_rate: dict[str, DatasetGains]) -> ReportTable:
+    def learners(gains: DatasetGains, name: str) -> str:
         found = []
         for learner in analysis.learners:
             own = [gains.get((name, learner, imputer)) for imputer in analysis.imputers]
@@ -120,14 +120,14 @@ def _unimproved(analysis: Analysis2017, by_rate: dict[str, TableGains]) -> Repor
         f"The learners whose mean accuracy none of {', '.join(analysis.imputers)} raises above {BASELINE}'s. "
         "A question mark means that a result is missing."
     )
-    title, columns = "Table 6. Where no imputer improves a table", ["Table", *by_rate]
+    title, columns = "Table 6. Where no imputer improves a dataset", ["Dataset", *by_rate]
     return ReportTable(title, columns, rows, "6", [note], words=range(len(columns)))
 
 
 def paper_tables(analysis: Analysis2017) -> list[Part]:
     if not analysis.imputers or BASELINE not in set(analysis.rows["method"]):
         return [f"Tables 3 to 6 need an imputer and the baseline {BASELINE}."]
-    by_rate = {f"{rate}%": _table_gains(analysis, [rate]) for rate in analysis.rates}
+    by_rate = {f"{rate}%": _dataset_gains(analysis, [rate]) for rate in analysis.rates}
     tables = [
         _improved(analysis, by_rate),
         _over_all_rates(analysis),

@@ -33,13 +33,13 @@ def winners(measure: Yardstick, scores: pd.DataFrame, test: str) -> str:
     return ", ".join(gains) + more
 
 
-def what_it_adds(cause: str, measure: Yardstick, scores: pd.DataFrame) -> Iterator[str]:
+def what_it_adds(question: str, measure: Yardstick, scores: pd.DataFrame) -> Iterator[str]:
     if not (tested := scores["p_same_learner"].count()):
         return
     if not (same := winners(measure, scores, "p_same_learner")):
-        yield f"{cause}: no gain is shown, in {counted(tested, 'comparison')}."
+        yield f"{question} No gain is shown, in {counted(tested, 'comparison')}."
         return
-    yield f"{cause}: a gain with the same learner for {same}."
+    yield f"{question} Yes, against the same learner: {same}."
     every = ", ".join(map(named, scores[scores["p_every_learner"] < ALPHA].to_dict("records")[:MOST_NAMED]))
     yield f"It holds against every learner for {every}." if every else "None is shown to hold against every learner."
 
@@ -52,9 +52,9 @@ def answer(measure: Yardstick, scores: pd.DataFrame) -> Iterator[str]:
         f"where the majority class gives {majority}{unit}."
     )
     if not (scores["p_majority"] < ALPHA).any():
-        yield "No method is shown to beat that baseline."
+        yield "No method is shown to beat always naming the commonest class."
     if not scores["p_same_learner"].count():
-        yield "Nothing is compared with simple imputation: that needs scores of another method and of its control."
+        yield "Nothing is compared with single imputation: that needs scores of another method and of its control."
     alone = scores["method"].isin(ENSEMBLES_ALONE)
-    yield from what_it_adds("An ensemble by itself, on simple imputation", measure, scores[alone])
-    yield from what_it_adds("Treating missing values otherwise than by simple imputation", measure, scores[~alone])
+    yield from what_it_adds("Does any method beat filling in means (SI)?", measure, scores[~alone])
+    yield from what_it_adds("Does an ensemble help by itself, on those means?", measure, scores[alone])

@@ -17,21 +17,22 @@ from mie_replica.results.sheets import OK, Results
 from mie_replica.stats.gains import ACCURACY, AUC, BALANCED_ACCURACY, KEYS, Yardstick, compare
 from mie_replica.stats.ranks import ALPHA
 from mie_replica.stats.samples import counted
+from mie_replica.studies import glossary as terms
 from mie_replica.studies.evaluation import classes, figures
 from mie_replica.studies.evaluation.answer import answer, best, figure, named
 from mie_replica.studies.evaluation.protocol import CONTROLS
 from mie_replica.studies.mie2020.grid import SCENARIOS
 
 ONE_REPEAT = "One cross-validation can show only large gains; --repeats 5 can show smaller ones."
-GLOSSARY = (
-    "MD leaves the gaps to the learner, SI fills them with the mean or mode, and RFI with missForest. MICE and EMB "
-    "make five copies with mice and Amelia: Hom is a vote of one learner over those, and SE stacks all five learners, "
-    "with the named one on top.",
-    "SI_Bag and SI_SE are the ensembles' controls: a vote over five bootstrap samples, and the same stack, both on "
-    "simple imputation. What they gain on SI is due to the ensemble. Only what Hom and SE gain on them, and on SI, "
-    "is due to multiple imputation. Every learner is also told which values were missing.",
-    "J48 is a decision tree, NB naive Bayes, PART a list of rules, SMO a linear support vector machine and RF a "
-    "random forest, all from Weka.",
+GLOSSARY = {
+    "Basics": terms.BASICS,
+    "Methods": terms.SINGLE_METHODS | terms.IMPUTERS | terms.some(terms.ENSEMBLES, "_Hom, a vote", "_SE, a stack"),
+    "Controls": terms.CONTROLS,
+    "Learners": terms.LEARNERS,
+}
+HOW_TO_READ = (
+    "SI_Bag and SI_SE are the ensembles' controls. What they gain on SI is due to the ensemble. Only what a vote or a "
+    "stack gains on them, and on SI, is due to multiple imputation. Every learner is also told which values were missing.",
     "Sensitivity is the share of a class's rows that were right, and balanced accuracy its mean over the classes. "
     "AUC is the chance that two rows of different classes are ranked rightly, as a mean over the pairs of classes. "
     "The Brier score is the squared error of the probabilities, from 0 (best) to 1.",
@@ -85,7 +86,7 @@ def scores_section(
     own = {measure: scores[scores["scenario"] == scenario] for measure, scores in compared.items()}
     own = {measure: scores for measure, scores in own.items() if len(scores)}
     caption = (
-        "95% intervals. The dashed line is simple imputation with that learner; the dotted one, the majority class."
+        "95% intervals. The dashed line is single imputation with that learner; the dotted one, the majority class."
     )
     parts: list[Part] = [Figure(f"scores-{scenario}", "Scores", caption, figures.intervals(own))]
     if scenario:
@@ -97,7 +98,7 @@ def scores_section(
         if len(highest := repeats_of(best(next(iter(own.values()))), results)):
             tables.insert(1, classes.confusion_table(highest, names))
         tables += [brier_table(scenario, results), classes.sensitivity_table(results, names, scenario)]
-    return Section(f"Scenario {scenario}" if scenario else "The table as given", [*parts, *tables])
+    return Section(f"Scenario {scenario}" if scenario else "The dataset as given", [*parts, *tables])
 
 
 def table_section(table: Mapping[str, Any]) -> Section:
@@ -109,13 +110,13 @@ def table_section(table: Mapping[str, Any]) -> Section:
         parts.append(Bullets("Notes", [f"{remark}." for remark in table["remarks"]]))
     columns, sizes = [cells(*row) for row in table["columns"]], [cells(*row) for row in table["classes"].items()]
     parts.append(
-        ReportTable("How each column was read", ["Column", "Read as", "Gaps", "Details"], columns, words=(0, 1, 3))
+        ReportTable("How each column was read", ["Column", "Read as", "Missing", "Details"], columns, words=(0, 1, 3))
     )
-    return Section("Gaps and columns", [*parts, ReportTable("Classes", ["Class", "Rows"], sizes)])
+    return Section("Missing values and columns", [*parts, ReportTable("Classes", ["Class", "Rows"], sizes)])
 
 
-def for_terminal(answers: Sequence[Bullets], measure: Yardstick, scores: pd.DataFrame) -> Group:
-    parts: list[RenderableType] = [Text(" ".join(answer.points)) for answer in answers]
+def for_terminal(others: Sequence[Bullets], measure: Yardstick, scores: pd.DataFrame) -> Group:
+    parts: list[RenderableType] = [Text(" ".join(answer.points)) for answer in others]
     for scenario in scores["scenario"].unique():
         table = score_table(measure, scenario, scores[scores["scenario"] == scenario])
         title = table.title + (f", scenario {scenario}" if scenario else "")
@@ -174,27 +175,28 @@ def build(results: Results) -> Report:
     for measure, scores in compared.items():
         headline, *gains = answer(measure, scores)
         highest = repeats_of(best(scores), current)
-        answers.append(
-            Bullets(measure.title, [headline, *([classes.least_found(highest, names)] if len(highest) else []), *gains])
-        )
+        least_found = [classes.least_found(highest, names)] if len(highest) else []
+        answers.append(Bullets(measure.title, [*gains, headline, *least_found]))
     advice = [ONE_REPEAT] if sheets and sheets[0]["repeats"].max() == 1 and not table.get("test_rows") else []
     return Report(
         title=f"Do Multiple Imputation Ensembles help on {table['name']}?",
         subtitle=f"{how_scored(table)}, under the sound protocol",
-        ran=(
-            f"{counted(rows, 'labelled row')}, {counted(len(table['gaps']), 'feature')} and {len(table['classes'])} "
-            f"classes. {gaps / rows / len(table['gaps']):.1%} of the cells are gaps, in "
-            f"{counted(table['incomplete_rows'], 'row')}."
-        ),
+        answer=answers[0].points if answers else ["There is no score."],
+        rests_on=[
+            f"The dataset has {counted(rows, 'labelled row')}, {counted(len(table['gaps']), 'feature')} and "
+            f"{len(table['classes'])} classes. {gaps / rows / len(table['gaps']):.1%} of its values are missing, in "
+            f"{counted(table['incomplete_rows'], 'row')}. Brackets hold 95% intervals.",
+            *advice,
+        ],
         sections=[
-            Section("The answer", [*answers, *advice] or ["There is no score."]),
+            *([Section("By other measures", answers[1:])] if answers[1:] else []),
             *(scores_section(scenario, compared, current, names) for scenario in scenarios),
             table_section(table),
-            Section("How to read this", [Bullets("Names and statistics", GLOSSARY)]),
+            terms.glossary(GLOSSARY, Bullets("Measures and statistics", HOW_TO_READ)),
             provenance.failures_section(results),
             provenance.provenance_section(results),
         ],
         warnings=unused_repeats(done),
         sheets={"scores.csv": pd.concat(sheets)} if sheets else {},
-        closing=for_terminal(answers, *next(iter(compared.items()))) if compared else "",
+        closing=for_terminal(answers[1:], *next(iter(compared.items()))) if compared else None,
     )

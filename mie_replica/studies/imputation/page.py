@@ -10,6 +10,7 @@ from mie_replica.model.long_file import write_long_file
 from mie_replica.report.model import Bullets, Figure, Part, Report, ReportTable, Section, cells
 from mie_replica.report.outputs import write_outputs
 from mie_replica.stats.samples import counted
+from mie_replica.studies import glossary as terms
 from mie_replica.studies.evaluation.figures import MOST_COLUMNS, gaps_figure, label
 from mie_replica.studies.evaluation.request import gap_counts
 from mie_replica.studies.imputation import figures
@@ -51,20 +52,24 @@ def filled_sections(imputed: Imputation) -> list[Section]:
 
 def build(name: str, imputed: Imputation, notes: Sequence[str]) -> Report:
     features, copies, imputer = imputed.features, len(imputed.outputs), IMPUTERS[imputed.method.imputer_name]
-    about: list[Part] = [imputed.purpose(), IN_R]
+    about: list[Part] = [IN_R]
     about += [Bullets("Notes", [f"{note}." for note in notes])] if notes else []
     columns = [cells(*row) for row in imputed.reading.summary()]
     reading = ReportTable(
-        "How each column was read", ["Column", "Read as", "Gaps", "Details"], columns, words=(0, 1, 3)
+        "How each column was read", ["Column", "Read as", "Missing", "Details"], columns, words=(0, 1, 3)
     )
     return Report(
         title=f"What was filled in {name}",
         subtitle=f"{copies} completed {'copy' if copies == 1 else 'copies'}, by {imputer}",
-        ran=f"{counted(int(features.gaps.sum()), 'missing value')} in {counted(len(features), 'row')}.",
+        answer=[
+            f"The dataset has {counted(int(features.gaps.sum()), 'missing value')} in {counted(len(features), 'row')}."
+        ],
+        rests_on=[imputed.purpose()],
         sections=[
             Section("The copies", about),
             *(filled_sections(imputed) if features.gaps.any() else []),
             Section("Columns", [reading]),
+            terms.glossary({"Terms": terms.some(terms.BASICS, "imputer", "multiple imputation")}),
         ],
     )
 

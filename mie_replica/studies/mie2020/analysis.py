@@ -1,6 +1,6 @@
 """A folder's results, arranged as the paper analyses them."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, product
@@ -9,38 +9,31 @@ import pandas as pd
 
 from mie_replica.experiment.values import SOUND
 from mie_replica.results.sheets import OK, Results
-from mie_replica.stats.ranks import ALPHA, mean_ranks
+from mie_replica.stats.ranks import mean_ranks, ranks
 from mie_replica.stats.samples import Sample, Scores, fullest, in_papers_order
-from mie_replica.stats.wilcoxon import finner, scmamp_wilcoxon, textbook_wilcoxon
+from mie_replica.studies.mie2020.cuts import ORIGINAL_OF
 from mie_replica.studies.mie2020.datasets import DATASETS
+from mie_replica.studies.mie2020.estimation import Estimation
 from mie_replica.studies.mie2020.grid import COMPLETE, LEARNERS, METHODS, REPEATS, SCENARIOS, STACKED
 from mie_replica.studies.mie2020.notes import LEAK, title
+from mie_replica.studies.mie2020.stars import Stars, against_control
 
-CONTROL = "SI"
 IMPUTERS = ("SI", "RFI", "MICE", "EMB")
 KINDS = {"numerical": 10, "categorical": 5, "mixed": 5}
 
 
 @dataclass(frozen=True)
 class Block:
-    """As many methods as can be compared, on the tables and repeats that they all have."""
+    """As many methods as can be compared, on the datasets and repeats that they all have."""
 
     methods: tuple[str, ...]
     sample: Sample
 
+    def dataset_ranks(self) -> pd.DataFrame:
+        return pd.DataFrame(ranks(self.sample.means), index=self.sample.datasets, columns=self.methods)
+
     def ranks(self) -> "pd.Series[float]":
         return pd.Series(mean_ranks(self.sample.means), index=self.methods)
-
-
-@dataclass(frozen=True)
-class Stars:
-    """The paper's test, then its alternative: Iman and Davenport's in Table 9, the textbook's in Tables 10 to 14."""
-
-    sample: Sample
-    p: float
-    star: bool
-    other_p: float
-    other_star: bool
 
 
 def rectangle(wide: pd.DataFrame) -> pd.DataFrame:
@@ -49,24 +42,27 @@ def rectangle(wide: pd.DataFrame) -> pd.DataFrame:
 
 
 def _means(rows: pd.DataFrame, value: str, across: str, columns: Iterable[str]) -> pd.DataFrame:
-    """A rectangle with a row for each table and scenario."""
+    """A rectangle with a row for each dataset and scenario."""
     return rectangle(rows.pivot_table(value, ["dataset", "scenario"], across).reindex(columns=list(columns)))
 
 
 class Analysis2020:
     """Repeats past the paper's fifth are set aside: ranks of a longer average are another statistic."""
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, shipped: Results | None = None) -> None:
+        """The `shipped` results turn the scores of cut-down copies into scores at full size."""
         self.results = results
         self.sound = results.record["protocol"] == SOUND
-        self.kinds: dict[str, str] = dict(zip(results.datasets["dataset"], results.datasets["kind"], strict=True))
-        self.tables = in_papers_order([*self.kinds, *results.results["dataset"].unique()], DATASETS)
-        rows = results.results[results.results["repeat"] <= REPEATS]
+        self.estimation = Estimation(results, None if self.sound else shipped)
+        rows = self.estimation.rows[self.estimation.rows["repeat"] <= REPEATS]
         self.rows = rows.assign(accuracy=rows["accuracy"].astype(float).where(rows["status"] == OK))
         self.gapped = self.rows[self.rows["method"] != COMPLETE]
+        described = results.datasets["dataset"].replace(ORIGINAL_OF)
+        self.kinds: dict[str, str] = dict(zip(described, results.datasets["kind"], strict=True))
+        self.datasets = in_papers_order([*self.kinds, *rows["dataset"].unique()], DATASETS)
         self.learners = in_papers_order(rows["learner"].unique(), LEARNERS)
         self.methods = in_papers_order(self.gapped["method"].unique(), METHODS)
-        self.scores = Scores(self.rows)
+        self.scores = Scores(self.rows, self.estimation.error_model)
 
     def headings(self, methods: Iterable[str], learner: str = "") -> list[str]:
         """The paper puts the learner's name before the three methods that are not ensembles."""
@@ -93,35 +89,46 @@ class Analysis2020:
         return blocks
 
     @cached_property
-    def repeats(self) -> pd.DataFrame:
-        """The `size` of each mean: how many repeats have a value."""
-        scored = self.rows.dropna(subset="accuracy").groupby(["learner", "dataset", "scenario", "method"])
-        return scored.size().reset_index(name="size")
+    def repeats(self) -> dict[Hashable, tuple[int, int]]:
+        """By learner and scenario, the first and the last that were run."""
+        return {at: (own.min(), own.max()) for at, own in self.gapped.groupby(["learner", "scenario"])["repeat"]}
 
     @cached_property
     def complete(self) -> pd.DataFrame:
-        """Table 2, as tables by learners, with NaN where there is no result."""
+        """Table 2, as datasets by learners, with NaN where there is no result."""
         means = self.rows[self.rows["method"] == COMPLETE].pivot_table("accuracy", "dataset", "learner")
-        return means.reindex(index=self.tables, columns=list(LEARNERS)).astype(float)
+        return means.reindex(index=self.datasets, columns=list(LEARNERS)).astype(float)
 
     @cached_property
     def points(self) -> dict[str, pd.DataFrame]:
-        """Figures 5 to 9: by learner, accuracy with a row for each table and scenario and a column for each method."""
+        """Figures 5 to 9: by learner, accuracy with a row for each dataset and scenario and a column for each method."""
         rows = self.gapped
         return {name: _means(rows[rows["learner"] == name], "accuracy", "method", METHODS) for name in LEARNERS}
 
     @cached_property
-    def dissimilarities(self) -> pd.DataFrame:
-        """Figure 4: a row for each table and scenario and a column for each imputer, over repeats and copies."""
+    def _imputations(self) -> pd.DataFrame:
+        """A cut-down copy's dissimilarities are not its dataset's, and nothing estimates those."""
         rows = self.results.imputations
-        rows = rows[(rows["status"] == OK) & (rows["repeat"] <= REPEATS)].astype({"dissimilarity": float})
-        return _means(rows, "dissimilarity", "imputer", IMPUTERS)
+        rows = rows[(rows["status"] == OK) & (rows["repeat"] <= REPEATS) & ~rows["dataset"].isin(ORIGINAL_OF)]
+        return rows.astype({"dissimilarity": float})
+
+    @cached_property
+    def dissimilarities(self) -> pd.DataFrame:
+        """Figure 4: a row for each dataset and scenario and a column for each imputer, over repeats and copies."""
+        return _means(self._imputations, "dissimilarity", "imputer", IMPUTERS)
+
+    @cached_property
+    def dissimilarity_scores(self) -> Scores:
+        """Each repeat's mean over its copies, under the key ("", scenario, imputer)."""
+        means = self._imputations.groupby(["dataset", "scenario", "repeat", "imputer"])["dissimilarity"].mean()
+        rows = means.dropna().reset_index().rename(columns={"imputer": "method", "dissimilarity": "accuracy"})
+        return Scores(rows.assign(learner=""))
 
     @cached_property
     def unfilled_notes(self) -> list[str]:
         """The caveat that goes wherever a score may rest on an imputer that filled no cell."""
-        rows = self.results.imputations
-        idle = rows[(rows["status"] == OK) & rows["dissimilarity"].isna()].drop_duplicates(["dataset", "imputer"])
+        rows = self._imputations
+        idle = rows[rows["dissimilarity"].isna()].drop_duplicates(["dataset", "imputer"])
         return [
             f"On {title(dataset)}, {imputer} imputed nothing in some or all copies: they have no dissimilarity, and "
             "the learners met their missing values."
@@ -129,31 +136,11 @@ class Analysis2020:
         ]
 
     def by_kind(self, frame: pd.DataFrame) -> dict[str, pd.DataFrame]:
-        """The frame's rows, for each kind of table that it has."""
+        """The frame's rows, for each kind of dataset that it has."""
         kinds = frame.index.get_level_values("dataset").map(self.kinds)
         return {kind: frame[kinds == kind] for kind in KINDS if kind in kinds}
 
     @cached_property
     def against_control(self) -> dict[str, dict[tuple[int, str], Stars]]:
         """By learner, scenario and method: adjusted p-values, and whether each says that it is better than SI."""
-        return {learner: self._test_against_control(learner) for learner in LEARNERS}
-
-    def _test_against_control(self, learner: str) -> dict[tuple[int, str], Stars]:
-        samples = {}
-        for scenario, method in product(SCENARIOS, METHODS):
-            sample = self.scores.sample([(learner, scenario, method), (learner, scenario, CONTROL)])
-            if method != CONTROL and len(sample.tables) >= 2:
-                samples[scenario, method] = sample
-        paper = {key: scmamp_wilcoxon(sample.means) for key, sample in samples.items()}
-        textbook = {key: textbook_wilcoxon(sample.means) for key, sample in samples.items()}
-        # scmamp adjusts across all scenarios at once; the textbook's family is one scenario's methods.
-        p = finner({key: test.p for key, test in paper.items()})
-        textbook_p: dict[tuple[int, str], float] = {}
-        for scenario in SCENARIOS:
-            textbook_p |= finner({(at, method): textbook[at, method].p for at, method in textbook if at == scenario})
-        stars = {}
-        for key, sample in samples.items():
-            star = paper[key].better and p[key] < ALPHA
-            textbook_star = textbook[key].better and textbook_p[key] < ALPHA
-            stars[key] = Stars(sample, p[key], star, textbook_p[key], textbook_star)
-        return stars
+        return {learner: against_control(self.scores, learner) for learner in LEARNERS}

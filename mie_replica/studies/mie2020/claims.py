@@ -2,15 +2,19 @@
 
 from functools import partial
 
-import pandas as pd
+import numpy as np
 
-from mie_replica.stats.claims import Asserts, Claim, Observation, check
-from mie_replica.studies.mie2020.analysis import KINDS, Analysis2020
-from mie_replica.studies.mie2020.evidence import Evidence2020, HowOften, in_order, with_names
+from mie_replica.report.model import Topic
+from mie_replica.stats.claims import Asserts, Claim, Observation, Support, check, shortfall
+from mie_replica.stats.ranks import UndefinedError
+from mie_replica.studies.mie2020.analysis import IMPUTERS, KINDS, Analysis2020
+from mie_replica.studies.mie2020.datasets import DATASETS
+from mie_replica.studies.mie2020.evidence import Evidence2020, HowOften, in_order, listing
 from mie_replica.studies.mie2020.grid import LEARNERS, METHODS, RECORD_RATES, SCENARIOS, STACKED
 
 SINGLE_MODELS = LEARNERS[:-1]
-UNSTACKED = {"SI": "SI", "RFI": "RFI", "MICE": "MICE_Hom", "EMB": "EMB_Hom"}
+# The methods without a stack, in the order of their imputers.
+UNSTACKED = ("SI", "RFI", "MICE_Hom", "EMB_Hom")
 # The paper says "low" and "high" without a number.
 FEW_FEATURES = [1, 2, 3, 4]
 MANY_RECORDS = [at for at, (_, rate) in SCENARIOS.items() if rate in RECORD_RATES[-2:]]
@@ -19,106 +23,138 @@ MOST_RECORDS = [at for at, (_, rate) in SCENARIOS.items() if rate == RECORD_RATE
 
 def _stacks_lead(seen: Evidence2020, subject: str) -> Observation:
     learner, kind = subject.split(", ")
-    points, basis = seen.select(seen.analysis.points[learner], METHODS, kind)
-    means = points.mean().sort_values(ascending=False)
-    holds = means[list(STACKED)].min() > means.drop(list(STACKED)).max()
-    return Observation(holds, f"Mean accuracy: {with_names(means)}", basis)
+    grid, stacked = seen.accuracies([learner], kind=kind), np.isin(METHODS, STACKED)
+    holds = grid.means[:, stacked].min(axis=1) > grid.means[:, ~stacked].max(axis=1)
+    return Observation(holds, f"Mean accuracy: {listing(METHODS, grid.means, highest_first=True)}", grid.support)
 
 
 def _method_matters_least(seen: Evidence2020, learner: str) -> Observation:
-    selected = {name: seen.select(seen.analysis.points[name], METHODS) for name in LEARNERS}
-    shared = pd.concat({name: points for name, (points, _) in selected.items()}, axis=1).dropna()
-    _, basis = seen.select(selected[learner][0].loc[shared.index], METHODS)
-    means = shared.mean().groupby(level=0)
-    ranges = (means.max() - means.min()).sort_values()
-    return Observation(in_order(ranges, {learner: 1}), f"Best less worst mean accuracy: {with_names(ranges)}", basis)
+    grid = seen.accuracies(LEARNERS)
+    ranges = np.ptp(grid.means.reshape(-1, len(LEARNERS), len(METHODS)), axis=2)
+    evidence = f"Points between the best method and the worst: {listing(LEARNERS, ranges)}"
+    return Observation(in_order(LEARNERS, ranges, {learner: 1}), evidence, grid.support)
 
 
 def _closest_is_not_best(seen: Evidence2020, learner: str) -> Observation:
-    both = pd.concat([seen.analysis.dissimilarities.add_suffix(" gap"), seen.analysis.points[learner]], axis=1).dropna()
-    _, basis = seen.select(both, list(UNSTACKED.values()))
-    seen.select(seen.analysis.dissimilarities, list(UNSTACKED))  # Only to raise where an imputer is absent.
-    pairs = {}
-    for kind, rows in seen.analysis.by_kind(both).items():
-        means = rows.mean()
-        closest = min(UNSTACKED, key=lambda name: means[f"{name} gap"])
-        # The closest imputer comes first, so that it wins a tie.
-        pairs[kind] = closest, max([closest, *UNSTACKED], key=lambda name: means[UNSTACKED[name]])
-    evidence = "; ".join(f"{kind}: {near} is closest, {best} most accurate" for kind, (near, best) in pairs.items())
-    return Observation(any(near != best for near, best in pairs.values()), f"Unstacked, {evidence}", basis)
+    shared = set(seen.dissimilarities("").support.datasets) & set(
+        seen.accuracies([learner], UNSTACKED).support.datasets
+    )
+    if not shared:
+        raise UndefinedError("it needs dissimilarities and accuracies on the same datasets")
+    beaten, said = [], []
+    for kind in (kind for kind in KINDS if seen.of_kind(kind) & shared):
+        own = seen.of_kind(kind) & shared
+        closest = seen.dissimilarities(kind, own).means.argmin(axis=1)
+        accuracies = seen.accuracies([learner], UNSTACKED, kind=kind, only=own).means
+        redraws = np.arange(min(len(closest), len(accuracies)))
+        beaten.append(accuracies[redraws, closest[redraws]] < accuracies[redraws].max(axis=1))
+        best = accuracies[0].argmax() if beaten[-1][0] else closest[0]
+        said.append(f"{kind}: {IMPUTERS[closest[0]]} is closest, {IMPUTERS[best]} most accurate")
+    support = Support(tuple(shared), shortfall("datasets", [len(shared)], len(DATASETS)), len(DATASETS))
+    return Observation(np.any(np.broadcast_arrays(*beaten), axis=0), f"Without a stack, {'; '.join(said)}", support)
 
 
 def _matches_complete(seen: Evidence2020, learner: str) -> Observation:
-    gain, evidence, basis = seen.over_complete(learner, METHODS, scenarios=MOST_RECORDS)
-    return Observation(gain >= 0, evidence, basis)
+    gain, evidence, support = seen.over_complete(learner, METHODS, MOST_RECORDS)
+    return Observation(gain >= 0, evidence, support)
 
 
 def _control_harms(seen: Evidence2020, learner: str) -> Observation:
-    gain, evidence, basis = seen.over_complete(learner, ["SI"], kind="mixed")
-    return Observation(gain < 0, evidence, basis)
+    gain, evidence, support = seen.over_complete(learner, ["SI"], kind="mixed")
+    return Observation(gain < 0, evidence, support)
 
 
-def check_claims(analysis: Analysis2020) -> list[Claim]:
-    seen = Evidence2020(analysis)
-    whole, rf_wins = ["Complete data"], {("RF", "PART"), ("RF", "NB")}
+# One claim a row: its section, its statement, what it is checked for, and how.
+# fmt: off
+def _main(seen: Evidence2020) -> list[Claim]:
     always: dict[str, HowOften] = {"J48": "always", "NB": "always", "PART": "always", "SMO": "mostly"}
+    by_kind = [f"{learner}, {kind}" for learner in SINGLE_MODELS for kind in KINDS]
+    return [
+        check("5.1", "Both stacks beat single imputation significantly: always with J48, NB and PART, mostly with SMO",
+              always, lambda learner: seen.beat_control(learner, STACKED, always[learner])),
+        check("5.3", "The two stacks are the most accurate methods on each kind of dataset, with every learner but RF",
+              by_kind, partial(_stacks_lead, seen)),
+        check("5.1", "The choice of method matters significantly: always with J48, NB and PART, mostly with SMO",
+              always, lambda learner: seen.methods_differ(learner, always[learner])),
+        check("6", "With half of a feature's values missing, some method still matches the complete data, RF aside",
+              SINGLE_MODELS, partial(_matches_complete, seen)),
+    ]
+
+
+def _orders(seen: Evidence2020) -> list[Claim]:
+    return [
+        check("5.1", "The stack on Amelia (EMB_SE) ranks first, with every learner but RF",
+              SINGLE_MODELS, partial(seen.method_order, places={"EMB_SE": 1})),
+        check("5.1", "The stack on mice (MICE_SE) ranks second, with every learner but RF",
+              SINGLE_MODELS, partial(seen.method_order, places={"MICE_SE": 2})),
+        check("5.1", "With J48, single imputation (SI) ranks last",
+              ["J48"], partial(seen.method_order, places={"SI": 7})),
+        check("5.1", "With RF, the vote on Amelia (EMB_Hom) ranks first in most scenarios",
+              ["RF"], partial(seen.usual_place, method="EMB_Hom", place=1)),
+        check("5.1", "With RF, leaving values missing (MD) ranks last in most scenarios",
+              ["RF"], partial(seen.usual_place, method="MD", place=7)),
+        check("5.1", "With RF, the choice of method matters significantly in some scenarios only",
+              ["RF"], partial(seen.methods_differ, expected="only sometimes")),
+        check("5.3", "The choice of method matters least with RF",
+              ["RF"], partial(_method_matters_least, seen)),
+        check("6", "With SMO and many missing values, missForest (RFI) is the best method without a stack",
+              ["SMO"], partial(seen.method_order, places={"RFI": 1}, scenarios=MANY_RECORDS, without=STACKED)),
+    ]
+
+
+def _against_control(seen: Evidence2020) -> list[Claim]:
     never = {"NB": ["MD", "RFI", "MICE_Hom", "EMB_Hom"], "J48": ["MD"]}
     sometimes = {"J48": ["RFI", "MICE_Hom"], "PART": ["MD", "RFI", "MICE_Hom"]}
-    by_kind = [f"{learner}, {kind}" for learner in SINGLE_MODELS for kind in KINDS]
-    # One claim a row: its section, its statement, what it is checked for, and how.
-    # fmt: off
     return [
-        check("4.1", "On complete data RF wins most often, then SMO", whole,
-              lambda _: seen.wins({"RF": 1, "SMO": 2})),
-        check("4.1", "NB ranks last on complete data", whole,
-              lambda _: seen.learner_order({"NB": 5})),
-        check("4.1", "RF beats PART and NB significantly", whole,
-              lambda _: seen.learner_pairs(rf_wins, Asserts.DIFFERENCE)),
-        check("4.1", "No other two learners differ significantly", whole,
-              lambda _: seen.learner_pairs(rf_wins, Asserts.NO_DIFFERENCE)),
-        check("5.1", "EMB_SE ranks first for J48, NB, PART and SMO", SINGLE_MODELS,
-              partial(seen.method_order, places={"EMB_SE": 1})),
-        check("5.1", "MICE_SE ranks second for those four", SINGLE_MODELS,
-              partial(seen.method_order, places={"MICE_SE": 2})),
-        check("5.1", "SI ranks last for J48", ["J48"],
-              partial(seen.method_order, places={"SI": 7})),
-        check("5.1", "For RF, EMB_Hom ranks first in most scenarios", ["RF"],
-              partial(seen.usual_place, method="EMB_Hom", place=1)),
-        check("5.1", "For RF, MD ranks last in most scenarios", ["RF"],
-              partial(seen.usual_place, method="MD", place=7)),
-        check("5.1", "Methods differ: always for J48, NB, PART; mostly for SMO", always,
-              lambda learner: seen.methods_differ(learner, always[learner])),
-        check("5.1", "For RF, methods differ in some scenarios only", ["RF"],
-              partial(seen.methods_differ, expected="only sometimes")),
-        check("5.1", "MICE_SE and EMB_SE beat SI: always; for SMO, mostly", always,
-              lambda learner: seen.beat_control(learner, STACKED, always[learner])),
-        check("5.1", "EMB_Hom always beats SI for J48 and PART", ["J48", "PART"],
-              partial(seen.beat_control, methods=["EMB_Hom"], expected="always")),
-        check("5.1", "RFI, MICE_Hom (J48, PART) and MD (PART) sometimes beat SI", sometimes,
-              lambda learner: seen.beat_control(learner, sometimes[learner], "sometimes")),
-        check("5.1", "No unstacked method beats SI for NB, nor MD for J48", never,
-              lambda learner: seen.beat_control(learner, never[learner], "never")),
-        check("5.1", "For SMO, EMB_Hom can beat SI when few features have gaps", ["SMO"],
-              partial(seen.beat_control, methods=["EMB_Hom"], expected="sometimes", scenarios=FEW_FEATURES)),
-        check("5.1", "For RF, EMB_Hom beats SI more often than the others do", ["RF"],
-              partial(seen.most_stars, method="EMB_Hom")),
-        check("5.2", "On numerical tables RFI is closest to the truth", ["numerical"],
-              partial(seen.imputer_order, places={"RFI": 1})),
-        check("5.2", "On categorical and mixed tables EMB is closest", ["categorical", "mixed"],
-              partial(seen.imputer_order, places={"EMB": 1})),
-        check("5.2", "MICE is third and SI last on numerical and mixed tables", ["numerical", "mixed"],
-              partial(seen.imputer_order, places={"MICE": 3, "SI": 4})),
-        check("5.3", "MICE_SE and EMB_SE lead on each kind of table, RF aside", by_kind,
-              partial(_stacks_lead, seen)),
-        check("5.3", "The method matters least for RF", ["RF"],
-              partial(_method_matters_least, seen)),
-        check("6", "For SMO with many gaps, RFI is the best unstacked method", ["SMO"],
-              partial(seen.method_order, places={"RFI": 1}, scenarios=MANY_RECORDS, without=STACKED)),
-        check("6", "The closest imputer is not always the most accurate", LEARNERS,
-              partial(_closest_is_not_best, seen)),
-        check("6", "At 50% of records, some method matches complete data, RF aside", SINGLE_MODELS,
-              partial(_matches_complete, seen)),
-        check("6", "SI costs RF accuracy on mixed tables", ["RF"],
-              partial(_control_harms, seen)),
+        check("5.1", "With J48 and PART, the vote on Amelia (EMB_Hom) beats SI significantly in every scenario",
+              ["J48", "PART"], partial(seen.beat_control, methods=["EMB_Hom"], expected="always")),
+        check("5.1", "With J48 and PART, RFI and MICE_Hom beat SI in some scenarios; with PART, so does MD",
+              sometimes, lambda learner: seen.beat_control(learner, sometimes[learner], "sometimes")),
+        check("5.1", "With NB, only the stacks ever beat SI; with J48, MD never does",
+              never, lambda learner: seen.beat_control(learner, never[learner], "never")),
+        check("5.1", "With SMO, EMB_Hom can beat SI where few features have missing values",
+              ["SMO"], partial(seen.beat_control, methods=["EMB_Hom"], expected="sometimes", scenarios=FEW_FEATURES)),
+        check("5.1", "With RF, EMB_Hom beats SI in more scenarios than any other method does",
+              ["RF"], partial(seen.most_stars, method="EMB_Hom")),
+        check("6", "With RF on mixed datasets, SI is less accurate than the complete data",
+              ["RF"], partial(_control_harms, seen)),
     ]
-    # fmt: on
+
+
+def _closeness(seen: Evidence2020) -> list[Claim]:
+    return [
+        check("5.2", "On numerical datasets, missForest (RFI) imputes closest to the true values",
+              ["numerical"], partial(seen.imputer_order, places={"RFI": 1})),
+        check("5.2", "On categorical and mixed datasets, Amelia (EMB) imputes closest",
+              ["categorical", "mixed"], partial(seen.imputer_order, places={"EMB": 1})),
+        check("5.2", "On numerical and mixed datasets, mice (MICE) is third closest and SI last",
+              ["numerical", "mixed"], partial(seen.imputer_order, places={"MICE": 3, "SI": 4})),
+        check("6", "The closest imputer does not always give the most accurate classifier",
+              LEARNERS, partial(_closest_is_not_best, seen)),
+    ]
+
+
+def _learners(seen: Evidence2020) -> list[Claim]:
+    whole, rf_wins = ["Complete data"], {("RF", "PART"), ("RF", "NB")}
+    return [
+        check("4.1", "RF is most often the best learner, and SMO next",
+              whole, lambda _: seen.wins({"RF": 1, "SMO": 2})),
+        check("4.1", "NB ranks last",
+              whole, lambda _: seen.learner_order({"NB": 5})),
+        check("4.1", "RF beats PART and NB significantly",
+              whole, lambda _: seen.learner_pairs(rf_wins, Asserts.DIFFERENCE)),
+        check("4.1", "No other two learners differ significantly",
+              whole, lambda _: seen.learner_pairs(rf_wins, Asserts.NO_DIFFERENCE)),
+    ]
+# fmt: on
+
+
+def check_claims(analysis: Analysis2020) -> list[Topic]:
+    seen = Evidence2020(analysis)
+    return [
+        Topic("The main claims", _main(seen)),
+        Topic("The order of the methods", _orders(seen)),
+        Topic("Other methods against single imputation (SI)", _against_control(seen)),
+        Topic("How close the imputed values are", _closeness(seen)),
+        Topic("The learners on the complete data", _learners(seen)),
+    ]

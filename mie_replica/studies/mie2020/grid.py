@@ -5,6 +5,7 @@ from mie_replica.methods.learners import BASE_LEARNERS
 LEARNERS = BASE_LEARNERS
 METHODS = ("MD", "SI", "RFI", "MICE_Hom", "EMB_Hom", "MICE_SE", "EMB_SE")
 STACKED = ("MICE_SE", "EMB_SE")
+CONTROL = "SI"
 COMPLETE = "complete"
 REPEATS = 5
 

@@ -1,28 +1,37 @@
 """What a reader must know to weigh the comparison. docs/protocol.md and docs/verdicts.md give the evidence."""
 
 from mie_replica.report.model import Bullets, ReportTable, Section, cells
+from mie_replica.report.wording import ESTIMATE_MARK
 from mie_replica.results.sheets import Results
+from mie_replica.studies.mie2020.cuts import ORIGINAL_OF
 from mie_replica.studies.mie2020.datasets import DATASETS
 
 LEAK = (
     "† MICE_SE and EMB_SE are cross-validated on the test rows and their labels, as in the paper. "
     "No other method sees test labels."
 )
+LEAK_IN_WORDS = "As in the paper, the stacks learn from the test rows and their labels, which no other method sees."
+ESTIMATES = f"{ESTIMATE_MARK} Rests in part on estimates from cut-down copies of datasets."
 HOW_TO_READ = (
-    "Each cell gives our value and its verdict; then the paper's value and the difference, ours less theirs; and, "
-    "where the verdict rests on one, the interval in which an honest run of five repeats would land 95 times in 100. "
-    "A wide interval makes “consistent” a weak statement. comparison.csv holds the same unrounded, and the folders "
-    "tables and figures hold CSV, LaTeX, SVG and PDF files."
+    "Each cell gives our value and the sign of its verdict (= exact, ≈ consistent, ≠ differs, ○ not comparable), and "
+    "links to all that we know of that number. Below it stand the paper's value, the difference (ours less theirs) and "
+    "our interval. A wide interval makes “consistent” a weak statement."
+)
+RECOMPUTING = (
+    "Open a number for its verdict, its datasets' own values and a command that computes it again. Put "
+    "./install_deps.sh before the command; with “plan” in place of “replicate” it says how long it will take."
 )
 
 _PUBLISHED = Bullets(
     "Where the published protocol follows the authors' files and numbers, not their text",
     [
-        "Tables are split two thirds to one third, not 70 to 30; ForestCoverType too, not 60 to 40.",
-        "Gaps are not missing completely at random. Most columns lose values level by level, and a value that occurs "
+        "Datasets are split two thirds to one third, not 70 to 30; ForestCoverType too, not 60 to 40.",
+        "Values are not missing completely at random. Most columns lose values level by level, and a value that occurs "
         "once always goes, so Table 3's real shares differ from the nominal ones.",
         "In Spect the class is feature 22 and the diagnosis is an input. In Semeion the class is one digit's column "
         "and the other nine are inputs.",
+        "Flags' coded columns, such as the language, are numbers in Table 2 and categories in the scenarios. That is "
+        "inferred from the MD and SI cells of Tables 10 to 14; --set flags.codes=numeric gives the other reading.",
         "RFI is missForest, which the paper names, although the steps that it describes are rfImpute's.",
         "Tables 10 to 14 hold means, not medians. Table 9 holds Friedman's chi-square with tie correction, not Iman "
         "and Davenport's F. Both are inferred from the paper's own numbers.",
@@ -31,7 +40,7 @@ _PUBLISHED = Bullets(
 _ASSUMED = Bullets(
     "Where the paper is silent",
     [
-        "Repeat 1 uses the authors' own masks. Those of repeats 2 to 5 are unknown, so ours use other seeds.",
+        "Repeat 1 loses the very values that the authors' did. Those of repeats 2 to 5 are unknown, so ours use other seeds.",
         "Imputers see the class of the training rows. A tied vote goes to the first class.",
         "Accuracies are averaged over repeats before they are ranked or tested.",
     ],
@@ -39,8 +48,8 @@ _ASSUMED = Bullets(
 _SOUND = Bullets(
     "Where the sound protocol leaves the paper",
     [
-        "Gaps are missing completely at random.",
-        "Each table has the class that its donors intended.",
+        "Values are missing completely at random.",
+        "Each dataset has the class that its donors intended.",
         "Stacks are trained out of fold on the training rows, and scored like every other method.",
     ],
 )
@@ -49,7 +58,7 @@ _SLIPS = Bullets(
     [
         "LSVT's values for NB and PART in Table 2 equal the accuracies on the training rows.",
         "Table 14's row 5 repeats its row 4.",
-        "Twenty tables, 12 scenarios and 5 repeats make 1,200 training sets, not 1,260.",
+        "Twenty datasets, 12 scenarios and 5 repeats make 1,200 training sets, not 1,260.",
         "Gower's measure on z-scores can exceed 1, and is not Euclidean, as Section 5.2 calls it.",
         "The text drops five of LSVT's features; the authors' files drop six.",
         "Table 1's counts for Spect, HillValley and HAR, and Connect-4's classes, are not those that were run.",
@@ -58,13 +67,16 @@ _SLIPS = Bullets(
 
 
 def departures_section(sound: bool) -> Section:
-    return Section("Departures and slips", [_SOUND, _SLIPS] if sound else [_PUBLISHED, _ASSUMED, _SLIPS])
+    return Section("Departures from the text", [_SOUND, _SLIPS] if sound else [_PUBLISHED, _ASSUMED, _SLIPS])
 
 
-def title(table: str) -> str:
-    return DATASETS[table].title if table in DATASETS else table
+def title(dataset: str) -> str:
+    if dataset in ORIGINAL_OF:
+        return f"{title(ORIGINAL_OF[dataset])}, cut down"
+    return DATASETS[dataset].title if dataset in DATASETS else dataset
 
 
 def credits(results: Results) -> ReportTable:
-    rows = [cells(own.title, own.credit) for name, own in DATASETS.items() if name in set(results.datasets["dataset"])]
-    return ReportTable("Whose tables these are", ["Table", "Credit and licence"], rows, words=(0, 1), folded=True)
+    run = set(results.datasets["dataset"].replace(ORIGINAL_OF))
+    rows = [cells(own.title, own.credit) for name, own in DATASETS.items() if name in run]
+    return ReportTable("Whose datasets these are", ["Dataset", "Credit and licence"], rows, words=(0, 1), folded=True)

@@ -29,19 +29,19 @@ _FILLS = {
 }
 _LINES = {"SI": ("s:", INK), "RFI": ("o-", GREEN), "MICE": ("^--", BLUE), "EMB": ("D-.", RED)}
 _RATES = [f"{rate:.0%}" for rate in RECORD_RATES]
-_RATE_LABEL = "Records with gaps"
+_RATE_LABEL = "Records that lose a value"
 _DISTANCE_LABEL = "Mean dissimilarity"
 _NOTHING = "no results to draw."
 
 
-def _tables_shown(analysis: Analysis2020, shown: Iterable[str]) -> str:
+def _datasets_shown(analysis: Analysis2020, shown: Iterable[str]) -> str:
     shown = set(shown)
-    absent = ", ".join(title(name) for name in analysis.tables if name not in shown)
-    return f"Over {counted(len(shown), 'table')}" + (f"; left out for want of results: {absent}." if absent else ".")
+    absent = ", ".join(title(name) for name in analysis.datasets if name not in shown)
+    return f"Over {counted(len(shown), 'dataset')}" + (f"; left out for want of results: {absent}." if absent else ".")
 
 
 def _panel_title(kind: str, rows: pd.DataFrame) -> str:
-    return f"{kind.capitalize()} ({counted(len(rows.index.unique('dataset')), 'table')})"
+    return f"{kind.capitalize()} ({counted(len(rows.index.unique('dataset')), 'dataset')})"
 
 
 def _learners(analysis: Analysis2020) -> Part:
@@ -56,7 +56,7 @@ def _learners(analysis: Analysis2020) -> Part:
     caption = (
         f"A thick bar joins learners that Nemenyi's test does not separate at 0.05. Friedman's chi-square is "
         f"{test.chi_square:.2f} (p = {test.p:.2g}); Iman and Davenport's F is {test.iman_davenport:.2f} "
-        f"(p = {test.iman_davenport_p:.2g}). {_tables_shown(analysis, scores.index)}"
+        f"(p = {test.iman_davenport_p:.2g}). {_datasets_shown(analysis, scores.index)}"
     )
     return Figure("3", name, caption, figures.critical_difference(ranks, nemenyi(scores.to_numpy())))
 
@@ -67,7 +67,7 @@ def _distance_lines(kinds: dict[str, pd.DataFrame], scenarios: Iterable[int]) ->
     for row, (kind, rows) in zip(grid, kinds.items(), strict=True):
         for axes, share in zip(row, shares, strict=True):
             along = [at for at in SCENARIOS if SCENARIOS[at][0] == share]
-            # A line joins means over the same tables, or its slope would show the change of tables.
+            # A line joins means over the same datasets, or its slope would show the change of datasets.
             own = rows[rows.index.get_level_values("scenario").isin(along)]
             counts = own.groupby("dataset").size()
             own = own.loc[counts.index[counts == counts.max()]]
@@ -105,7 +105,7 @@ def _dissimilarity(analysis: Analysis2020) -> Part:
     scenarios = frame.index.unique("scenario")
     drawing = _distance_lines(kinds, scenarios) if len(scenarios) > 1 else _distance_bars(kinds, scenarios[0])
     caption = "Gower's dissimilarity on z-scores, imputed against true rows; lower is closer. Panels differ in scale."
-    shown = _tables_shown(analysis, frame.index.unique("dataset"))
+    shown = _datasets_shown(analysis, frame.index.unique("dataset"))
     return Figure("4", name, " ".join([caption, shown, *analysis.unfilled_notes]), drawing)
 
 
@@ -121,7 +121,7 @@ def _accuracy_panel(axes: Axes, points: pd.DataFrame, complete: "pd.Series[float
     left, label = -0.55, _RATE_LABEL
     if len(groups) == 1:
         # There is room to name each box, and a box of one value has no fill to know it by.
-        label, ticks = f"{ticks[0]} of records with gaps", dict(zip(offsets, names, strict=True))
+        label, ticks = f"{ticks[0]} of records lose a value", dict(zip(offsets, names, strict=True))
         axes.figure.subplots_adjust(bottom=0.27)
     if complete.notna().all():
         figures.boxes(axes, [np.asarray(complete)], [-0.72], _FILLS[COMPLETE], step * 0.84)
@@ -133,7 +133,7 @@ def _accuracy_panel(axes: Axes, points: pd.DataFrame, complete: "pd.Series[float
 
 
 def _accuracy(analysis: Analysis2020, number: int, learner: str) -> Part:
-    name, points = f"Figure {number}. Accuracy of {learner} by kind of table", analysis.points[learner]
+    name, points = f"Figure {number}. Accuracy of {learner} by kind of dataset", analysis.points[learner]
     if not (kinds := analysis.by_kind(points)):
         return f"{name}: {_NOTHING}"
     drawing, [row] = figures.panels(1, len(kinds), height=2.7)
@@ -149,9 +149,13 @@ def _accuracy(analysis: Analysis2020, number: int, learner: str) -> Part:
     handles = [_FILLS[method].key(label) for method, label in keys.items()]
     drawing.legend(handles=handles, loc="upper center", ncols=len(keys), columnspacing=1.4, handleheight=1.2)
     caption = (
-        "Boxes stand in the legend's order. Each pools its tables and the shares of features, averaged over repeats. "
-        + _tables_shown(analysis, points.index.unique("dataset"))
+        "Boxes stand in the legend's order. Each pools its datasets and the shares of features, averaged over repeats. "
+        + _datasets_shown(analysis, points.index.unique("dataset"))
     )
+    estimated = analysis.gapped.loc[analysis.gapped["learner"] == learner].query("estimated")["dataset"].unique()
+    if len(estimated):
+        caption += f" Some scores are estimates on {', '.join(map(title, estimated))}."
+        drawing.text(0.003, 0.003, f"Includes estimates on {counted(len(estimated), 'dataset')}", va="bottom", size=7)
     return Figure(str(number), name, " ".join([caption, *analysis.leak_note(points.columns)]), drawing)
 
 

@@ -8,9 +8,11 @@ from mie_replica.report.model import Cell, Part, ReportTable, cells
 from mie_replica.report.wording import extent, fixed, signed
 from mie_replica.studies.mie2020.analysis import Analysis2020, Block
 from mie_replica.studies.mie2020.comparison import Compared
-from mie_replica.studies.mie2020.estimates import Number
+from mie_replica.studies.mie2020.cuts import COPY_OF
+from mie_replica.studies.mie2020.entries import digits, our_text, papers_text
 from mie_replica.studies.mie2020.grid import LEARNERS, METHODS, SCENARIOS
-from mie_replica.studies.mie2020.notes import title
+from mie_replica.studies.mie2020.notes import ESTIMATES, title
+from mie_replica.studies.mie2020.numbers import Number
 from mie_replica.studies.mie2020.published import (
     ACCURACY_TABLES,
     AVERAGE,
@@ -24,9 +26,10 @@ ComparedRows = dict[str, list[Compared]]
 
 _FRIEDMAN_STARS = "* p < 0.05 by Friedman's chi-square with tie correction."
 _WILCOXON_STARS = (
-    "Means over tables, although the paper's caption says medians. * Better than SI at p < 0.05 as the paper "
+    "Means over datasets, although the paper's caption says medians. * Better than SI at p < 0.05 as the paper "
     "appears to test it: Wilcoxon with one tail, and Finner's adjustment across the whole table."
 )
+_TOO_CLOSE = "(*) Too close to call: noise could give or take this star."
 _ELSEWHERE = "the next table gives this method on all the datasets that it has, with any stars and verdict"
 _TEXTBOOK_STARS = "‡ Better than SI by the textbook's test: two tails, and Finner's adjustment within the scenario."
 
@@ -35,34 +38,20 @@ def _blank(number: int, subject: str, columns: Sequence[str], *notes: str) -> Re
     return ReportTable(f"Table {number}. {subject}", columns, [], f"{number:02}", notes)
 
 
-def _number(key: Key, value: float) -> str:
-    if key.table == FRIEDMAN_TABLE and value < 0.01:
-        return f"{value:.2E}" if value > 0 else "0"
-    return f"{value:.2f}"
-
-
-def _text(value: str, sd: str, star: bool | None) -> str:
-    return value + (f" ({sd})" if sd else "") + ("*" if star else "")
-
-
 def _cell(cell: Compared, best: float | None) -> Cell:
     """Our value and its verdict, above the paper's value, the difference and our interval."""
     key, ours, stars = cell.key, cell.ours, cell.ours.stars
-    text, mark, below = "", "", []
-    if ours.value is not None:
-        text = _text(_number(key, ours.value), fixed(ours.sd), stars.star if stars else None)
-    if cell.printed:
-        below.append(f"paper {_text(cell.printed.value, cell.printed.sd, cell.printed.starred)}")
+    mark, below = "", [f"paper {papers_text(cell)}"] if cell.printed else []
     if cell.difference is not None and key.table != FRIEDMAN_TABLE:
         below[0] += f" · {signed(cell.difference, 2)}".replace("+0.00", "0.00")
     if cell.interval:
-        below.append(f"[{', '.join(_number(key, end) for end in cell.interval)}]")
+        below.append(f"[{', '.join(digits(key, end) for end in cell.interval)}]")
     if stars and key.table == FRIEDMAN_TABLE:
-        below.append(f"Iman-Davenport {_text(_number(key, stars.other_p), '', stars.other_star)}")
+        below.append(f"Iman-Davenport {digits(key, stars.other_p)}{'*' * stars.other_star}")
     elif stars and stars.other_star:
         mark = "‡"
     bold = ours.value is not None and best is not None and abs(ours.value - best) < 1e-9
-    return Cell(text, bold, mark, cell.verdict, below, "; ".join(cell.notes))
+    return Cell(our_text(cell), bold, mark, cell.verdict, below, key.anchor if cell.printed else "")
 
 
 def _remarks(rows: ComparedRows, columns: Sequence[str]) -> Iterator[str]:
@@ -104,9 +93,12 @@ def _fill(blank: ReportTable, rows: ComparedRows, best: Callable[[list[float]], 
         body.append([Cell(label), *(_cell(cell, top) for cell in row)])
     notes, page_notes = list(blank.notes), [*blank.page_notes, *_remarks(tried, blank.columns[1:])]
     if blank.name != f"{COMPLETE_TABLE:02}":
-        samples = [ours.sample for ours in numbers if ours.sample.tables]
-        tables, repeats = extent(len(own.tables) for own in samples), extent(own.repeats for own in samples)
-        notes.insert(0, f"Tables behind each value: {tables}. Repeats: {repeats}.")
+        samples = [ours.sample for ours in numbers if ours.sample.datasets]
+        datasets = extent(len(own.datasets) for own in samples)
+        repeats = extent(len(each) for own in samples for each in own.by_dataset.values())
+        notes.insert(0, f"Datasets behind each value: {datasets}. Repeats of each dataset: {repeats}.")
+    notes += [ESTIMATES] * any(ours.sample.estimated for ours in numbers)
+    notes += [_TOO_CLOSE] * any(ours.stars.too_close for ours in numbers if ours.stars)
     if absent := [label for label in rows if label not in tried]:
         page_notes.append(f"Not run: {', '.join(absent)}.")
     return replace(blank, rows=body, notes=notes, page_notes=page_notes)
@@ -114,15 +106,19 @@ def _fill(blank: ReportTable, rows: ComparedRows, best: Callable[[list[float]], 
 
 def _datasets(analysis: Analysis2020) -> ReportTable:
     facts = analysis.results.datasets.set_index("dataset")
-    shown = [name for name in analysis.tables if name in facts.index]
+    shown = [name for name in (*analysis.datasets, *COPY_OF.values()) if name in facts.index]
     sizes = facts[["features", "rows", "train_rows", "test_rows", "classes"]]
     rows = [
-        cells(number, title(name), *(fixed(size, 0) for size in sizes.T[name]), analysis.kinds[name])
+        cells(number, title(name), *(fixed(size, 0) for size in sizes.T[name]), facts["kind"][name])
         for number, name in enumerate(shown, start=1)
     ]
-    notes = [f"{title(str(name))}: {note}" for name, note in facts["note"][shown].dropna().items() if note]
+    notes = [
+        f"{title(str(name))}: {note}"
+        for name, note in facts["note"][shown].dropna().items()
+        if note and name not in COPY_OF.values()
+    ]
     columns = ["No.", "Dataset", "Features", "Instances", "Training", "Test", "Classes", "Kind"]
-    return replace(_blank(1, "The tables, as they were run", columns), rows=rows, words=(0, 1, 7), page_notes=notes)
+    return replace(_blank(1, "The datasets, as they were run", columns), rows=rows, words=(0, 1, 7), page_notes=notes)
 
 
 def _complete(analysis: Analysis2020, compared: dict[Key, Compared]) -> Part:
@@ -138,20 +134,20 @@ def _complete(analysis: Analysis2020, compared: dict[Key, Compared]) -> Part:
 
 
 def _scenarios(analysis: Analysis2020) -> ReportTable:
-    rows = []
+    rows, full_size = [], analysis.results.gaps[~analysis.results.gaps["dataset"].isin(COPY_OF.values())]
     for scenario, (share, rate) in SCENARIOS.items():
-        gaps = analysis.results.gaps[analysis.results.gaps["scenario"] == scenario]
+        gaps = full_size[full_size["scenario"] == scenario]
         real = [gaps["nominal_share"].mean(), gaps["real_share"].mean(), gaps["worst_column_share"].max()]
         shares = [fixed(100 * value, 1) for value in real]
         rows.append(cells(scenario, f"{100 * share:.0f}", f"{100 * rate:.0f}", *shares))
     columns = ["Scenario", "% features", "% records", "% cells, nominal", "% cells, real", "% of worst column"]
-    note = "Shares of cells are means over the tables and repeats that were run; the worst column is of any of them."
-    return replace(_blank(3, "The scenarios, and the gaps that they really make", columns, note), rows=rows)
+    note = "Shares of cells are means over the datasets and repeats that were run; the worst column is of any of them."
+    return replace(_blank(3, "The scenarios, and how many values they really remove", columns, note), rows=rows)
 
 
 def _narrowed(cell: Compared, block: Block | None) -> Compared:
     """The cell over the datasets that its row shares."""
-    if not block or cell.ours.sample.tables in ((), block.sample.tables):
+    if not block or cell.ours.sample.datasets in ((), block.sample.datasets):
         return cell
     if cell.key.method not in block.methods:
         return Compared(cell.key, Number(obstacles=(_ELSEWHERE,)))
@@ -168,7 +164,7 @@ def _accuracies(blank: ReportTable, rows: ComparedRows, blocks: dict[int, Block]
         by_datasets = defaultdict(list)
         for cell, shown in zip(row, shared[scenario], strict=True):
             if cell is not shown:
-                by_datasets[cell.ours.sample.tables].append(cell)
+                by_datasets[cell.ours.sample.datasets].append(cell)
         for number, own in enumerate(by_datasets.values(), start=1):
             label = scenario if len(by_datasets) == 1 else f"{scenario}, set {number}"
             further[label] = [cell if cell in own else Compared(cell.key, Number()) for cell in row]

@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from mie_replica.studies.mie2020.grid import LEARNERS
+from mie_replica.studies.mie2020.notes import title
 
 COMPLETE_TABLE = 2
 RANK_TABLES = dict(zip(LEARNERS, range(4, 9), strict=True))
@@ -21,6 +22,16 @@ class Key(NamedTuple):
     scenario: str = ""
     learner: str = ""
     method: str = ""
+
+    @property
+    def name(self) -> str:
+        """As the paper would spell it, such as "Table 10, scenario 7, J48_EMB_SE"."""
+        row = {"": title(self.dataset), AVERAGE: "average rank"}.get(self.scenario, f"scenario {self.scenario}")
+        return f"Table {self.table}, {row}, {'_'.join(filter(None, (self.learner, self.method)))}"
+
+    @property
+    def anchor(self) -> str:
+        return "-".join(filter(None, ("table", *map(str, self))))
 
 
 @dataclass(frozen=True)
@@ -39,16 +50,3 @@ def published() -> dict[Key, Printed]:
         Key(int(table), *names): Printed(value, sd, starred == "1" if starred else None)
         for table, *names, value, sd, starred in rows
     }
-
-
-def explanation(key: Key) -> str:
-    """What is known to be odd about a printed number. It is shown as a note and changes no verdict."""
-    if key.dataset == "lsvt" and key.learner in ("NB", "PART"):
-        return "the paper's value equals the accuracy on the training rows"
-    if key.dataset == "epileptic_seizure" and key.learner in ("J48", "SMO"):
-        return "Weka breaks ties by the order of the classes, and gives the paper's value with them sorted"
-    if key.dataset == "hill_valley" and key.learner == "SMO":
-        return "SMO is numerically unstable on this table"
-    if key.table == ACCURACY_TABLES["RF"] and key.scenario == "5":
-        return "the paper's row 5 repeats its row 4"
-    return ""

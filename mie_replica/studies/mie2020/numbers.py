@@ -1,18 +1,19 @@
 """Our value for each cell of the paper's Tables 2 and 4 to 14, and what stands in the way of comparing it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 import numpy as np
+import pandas as pd
 
 from mie_replica.stats.intervals import FEWEST_REPEATS, friedman_interval, mean_intervals, rank_intervals
-from mie_replica.stats.ranks import ALPHA, UndefinedError, friedman
+from mie_replica.stats.ranks import ALPHA, UndefinedError, friedman, friedman_p
 from mie_replica.stats.samples import Sample, counted
-from mie_replica.stats.verdicts import Estimate
-from mie_replica.studies.mie2020.analysis import CONTROL, Analysis2020, Block, Stars
+from mie_replica.stats.verdicts import Basis, OurValue
+from mie_replica.studies.mie2020.analysis import Analysis2020, Block
 from mie_replica.studies.mie2020.datasets import DATASETS
-from mie_replica.studies.mie2020.grid import COMPLETE, METHODS, REPEATS, SCENARIOS
+from mie_replica.studies.mie2020.grid import COMPLETE, CONTROL, METHODS, REPEATS, SCENARIOS
 from mie_replica.studies.mie2020.published import (
     ACCURACY_TABLES,
     AVERAGE,
@@ -21,47 +22,52 @@ from mie_replica.studies.mie2020.published import (
     RANK_TABLES,
     Key,
 )
-
-_FEW_REPEATS = "too few repeats to judge"
+from mie_replica.studies.mie2020.stars import Stars
 
 
 @dataclass(frozen=True)
-class Number(Estimate):
-    """An estimate, with what it rests on and what the paper prints beside it."""
+class Number(OurValue):
+    """Our value, with what it rests on and what the paper prints beside it."""
 
     sample: Sample = field(default_factory=lambda: Sample({}))
     sd: float | None = None
     stars: Stars | None = None
     stars_comparable: bool = False
     note: str = ""
+    by_dataset: Mapping[str, float] = field(default_factory=dict)
+    """The values that it is the mean of."""
+    settings: tuple[str, ...] = ()
+    """The labels of the changed settings that it rests on."""
 
     @property
-    def lacks_only_repeats(self) -> bool:
-        return len(self.obstacles) == 1 and self.obstacles[0].startswith(_FEW_REPEATS)
+    def basis(self) -> Basis | None:
+        if self.value is None:
+            return None
+        return Basis.ESTIMATED if self.sample.estimated else Basis.MEASURED
 
 
 Numbers = Iterator[tuple[Key, Number]]
 
 
-def _obstacles(sample: Sample, repeats: int) -> tuple[str, ...]:
+def shortcomings(sample: Sample, repeats: int) -> tuple[str, ...]:
     found = []
-    if set(sample.tables) != set(DATASETS):
-        found.append(f"over {counted(len(sample.tables), 'table')}, not the paper's {len(DATASETS)}")
+    if set(sample.datasets) != set(DATASETS):
+        found.append(f"over {counted(len(sample.datasets), 'dataset')}, not the paper's {len(DATASETS)}")
     if sample.repeats < repeats:
-        found.append(f"{_FEW_REPEATS} ({sample.repeats}; this needs {repeats})")
+        found.append(f"too few repeats to judge (a dataset has {sample.repeats}; this needs {repeats})")
     return tuple(found)
 
 
 def _rank_obstacles(block: Block) -> tuple[str, ...]:
     # Fewer repeats leave more noise in each mean, and that pulls mean ranks towards the middle.
     fewer = (f"ranks {len(block.methods)} of the {len(METHODS)} methods",) if block.methods != METHODS else ()
-    return _obstacles(block.sample, REPEATS) + fewer
+    return shortcomings(block.sample, REPEATS) + fewer
 
 
 def _complete(analysis: Analysis2020, learner: str) -> Numbers:
     rows = analysis.rows[(analysis.rows["method"] == COMPLETE) & (analysis.rows["learner"] == learner)]
-    for table, own in rows.groupby("dataset"):
-        key, values = Key(COMPLETE_TABLE, str(table), learner=learner), own["accuracy"].dropna().to_numpy()
+    for dataset, own in rows.groupby("dataset"):
+        key, values = Key(COMPLETE_TABLE, str(dataset), learner=learner), own["accuracy"].dropna().to_numpy()
         obstacles = tuple(f"failed: {status}" for status in own["status"][own["accuracy"].isna()].unique())
         if not len(values):
             yield key, Number(obstacles=obstacles)
@@ -77,7 +83,7 @@ def _complete(analysis: Analysis2020, learner: str) -> Numbers:
 
 def _ranks(analysis: Analysis2020, learner: str, label: str, blocks: dict[int, Block]) -> Numbers:
     """One row: a scenario's mean ranks, or their average over several scenarios."""
-    smallest = min(blocks.values(), key=lambda block: (len(block.sample.tables), block.sample.repeats))
+    smallest = min(blocks.values(), key=lambda block: (len(block.sample.datasets), block.sample.repeats))
     keys = [Key(RANK_TABLES[learner], "", label, learner, method) for method in smallest.methods]
     try:
         values = np.mean([block.ranks() for block in blocks.values()], axis=0)
@@ -87,13 +93,17 @@ def _ranks(analysis: Analysis2020, learner: str, label: str, blocks: dict[int, B
     obstacles = tuple(dict.fromkeys(found for block in blocks.values() for found in _rank_obstacles(block)))
     if label == AVERAGE and len(blocks) < len(SCENARIOS):
         obstacles += (f"over {len(blocks)} of the {len(SCENARIOS)} scenarios",)
-    intervals = {}
-    if not obstacles:
+    intervals, sample = {}, max((block.sample for block in blocks.values()), key=lambda own: len(own.estimated))
+    if obstacles:
+        sample = replace(smallest.sample, estimated=sample.estimated)
+    else:
         # A repeat is redrawn in all scenarios at once, since their masks share features.
         sample = analysis.scores.sample([(learner, scenario, method) for scenario in blocks for method in METHODS])
         intervals = dict(zip(keys, rank_intervals(sample, REPEATS, groups=len(blocks)), strict=True))
+    by_dataset = pd.concat(block.dataset_ranks() for block in blocks.values()).groupby(level=0, sort=False).mean()
     for key, value in zip(keys, values, strict=True):
-        yield key, Number(float(value), intervals.get(key), obstacles=obstacles, sample=smallest.sample)
+        own = dict(by_dataset[key.method])
+        yield key, Number(float(value), intervals.get(key), obstacles=obstacles, sample=sample, by_dataset=own)
 
 
 def _friedman(block: Block) -> Number:
@@ -103,32 +113,34 @@ def _friedman(block: Block) -> Number:
     except UndefinedError as reason:
         return Number(obstacles=(str(reason),), sample=sample)
     interval = None if obstacles else friedman_interval(sample, REPEATS)
-    stars = Stars(sample, test.p, test.p < ALPHA, test.iman_davenport_p, test.iman_davenport_p < ALPHA)
+    redrawn = friedman_p(sample.redrawn) < ALPHA
+    stars = Stars(sample, test.p, redrawn, test.iman_davenport_p, test.iman_davenport_p < ALPHA)
     return Number(test.p, interval, obstacles=obstacles, sample=sample, stars=stars, stars_comparable=not obstacles)
 
 
 def _accuracies(analysis: Analysis2020, learner: str) -> Numbers:
     tests = analysis.against_control[learner]
     # One adjustment spans the table, so each star depends on all its tests.
-    whole = sum(not _obstacles(test.sample, REPEATS) for test in tests.values()) == len(SCENARIOS) * (len(METHODS) - 1)
+    whole = sum(not shortcomings(test.sample, REPEATS) for test in tests.values()) == len(SCENARIOS) * (
+        len(METHODS) - 1
+    )
     for scenario, method in product(SCENARIOS, METHODS):
         key = Key(ACCURACY_TABLES[learner], "", str(scenario), learner, method)
         sample = analysis.scores.sample([(learner, scenario, method)])
-        if not sample.tables:
+        if not sample.datasets:
             if sample.failed:
-                yield key, Number(obstacles=(f"failed on every table ({counted(sample.failed, 'result')})",))
+                yield key, Number(obstacles=(f"failed on every dataset ({counted(sample.failed, 'result')})",))
             continue
-        mean, obstacles = float(sample.means.mean()), _obstacles(sample, FEWEST_REPEATS)
+        mean, obstacles = float(sample.means.mean()), shortcomings(sample, FEWEST_REPEATS)
         interval = None if obstacles else mean_intervals(sample, REPEATS)[0]
         stars, note = tests.get((scenario, method)), ""
-        if stars and stars.sample.tables != sample.tables:
-            note = f"stars are over the {len(stars.sample.tables)} tables shared with {CONTROL}"
+        if stars and stars.sample.datasets != sample.datasets:
+            note = f"stars are over the {len(stars.sample.datasets)} datasets shared with {CONTROL}"
         elif not stars and method != CONTROL:
-            note = f"no stars: Wilcoxon's test needs 2 or more tables shared with {CONTROL}"
-        number = Number(
-            mean, interval, obstacles=obstacles, sample=sample, stars=stars, stars_comparable=whole, note=note
-        )
-        yield key, number
+            note = f"no stars: Wilcoxon's test needs 2 or more datasets shared with {CONTROL}"
+        by_dataset = dict(zip(sample.datasets, sample.means[:, 0], strict=True))
+        number = Number(mean, interval, obstacles=obstacles, sample=sample, note=note, by_dataset=by_dataset)
+        yield key, replace(number, stars=stars, stars_comparable=whole)
 
 
 def our_numbers(analysis: Analysis2020) -> dict[Key, Number]:
