@@ -24,7 +24,14 @@ FAILED, WRONG_INPUT, INTERRUPTED = 1, 2, 130
 )
 @click.version_option(package_name="mie-replica")
 def mie() -> None:
-    """Multiple Imputation Ensembles, replicated on real R and real Weka. Start with `mie replicate`."""
+    """A replication of the paper "Multiple Imputation Ensembles" (2020), on R and Weka as the authors used them.
+
+    The method fills a dataset's missing values several times, trains classifiers on each completed copy, and
+    combines their predictions.
+
+    To check the paper, start with `mie replicate`. To try the method on your own dataset, start with `mie evaluate`.
+    `mie COMMAND --help` explains each command, and docs/glossary.md the terms.
+    """
 
 
 def stop(message: str, status: int) -> NoReturn:
@@ -65,9 +72,9 @@ def main() -> None:
     except InputError as error:
         stop(str(error), WRONG_INPUT)
     except MethodError as error:
-        stop(f"{error}. `mie doctor` checks the toolchain.", FAILED)
+        stop(f"{error}. Run `mie doctor` to check R, Java and Weka.", FAILED)
     except OSError as error:
         cause = f"{error.strerror}: {error.filename}" if error.filename else str(error)
-        stop(f"{cause}. Put that right or write elsewhere, then run this again. {resumption()}", WRONG_INPUT)
+        stop(f"{cause}. Fix that or choose another folder, then run this again. {resumption()}", WRONG_INPUT)
     except click.Abort:
         stop(f"Interrupted. {resumption()}", INTERRUPTED)

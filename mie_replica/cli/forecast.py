@@ -26,7 +26,7 @@ def show_forecast(costs: pd.DataFrame, jobs: int) -> None:
     _, _, seconds, longest, memory, disk = costs.agg(TOTALS)
     show(
         f"Estimated time left: {duration(max(seconds / jobs, longest))} with --jobs {jobs} "
-        f"({duration(seconds)} of CPU); up to {size(memory)} a worker; {size(disk)} of disk."
+        f"({duration(seconds)} of CPU); up to {size(memory)} of memory for each worker; {size(disk)} of disk."
     )
 
 
@@ -43,8 +43,11 @@ def way_round(request: Request, dataset: str, method: str, seconds: float) -> st
         alone = [each for each in request.datasets if each.name == dataset]
         with_ranger = request.study.plan(replace(request.selection, ranger=(dataset,)), alone)
         if (shorter := forecast(with_ranger, with_ranger.tasks)["longest"][dataset, method]) <= seconds / 2:
-            return f"With `--ranger {dataset}` it takes about {duration(shorter)}, but then earns no verdict."
-    return "Allow for it, or leave it out with --datasets, --methods or --learners."
+            return (
+                f"With `--ranger {dataset}` it takes about {duration(shorter)}, but that changes one of the paper's "
+                "settings, so the result gets no verdict."
+            )
+    return "Allow that much time, or leave it out with --datasets, --methods or --learners."
 
 
 def obstacles(costs: pd.DataFrame, request: Request, usable_bytes: float) -> Iterator[str]:
@@ -53,10 +56,10 @@ def obstacles(costs: pd.DataFrame, request: Request, usable_bytes: float) -> Ite
     for dataset, method, longest in longest_tasks.reset_index().itertuples(index=False):
         yield (
             f"Out of reach: {method} on {dataset} takes about {longest / 86400:,.0f} days for one task, "
-            f"which no number of cores shortens. {way_round(request, dataset, method, longest)}"
+            f"and more cores cannot shorten one task. {way_round(request, dataset, method, longest)}"
         )
     if large := ", ".join(costs[costs["peak_bytes"] > usable_bytes].index.unique("dataset")):
         yield (
             f"Short of memory: tasks on {large} need up to {size(costs['peak_bytes'].max())}, and "
-            f"{size(usable_bytes)} is free here. Each will run alone, and may fail."
+            f"{size(usable_bytes)} is free here. Each will run alone, and may fail; if so, use a larger machine."
         )

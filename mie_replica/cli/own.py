@@ -20,11 +20,13 @@ if TYPE_CHECKING:
     from mie_replica.model.computing import Workers
 
 MOST_COPIES = 1000
-METHOD_NAMES = f"{options.METHOD_NAMES}, SI_Bag, SI_SE"
+METHODS_HELP = f"{options.METHODS_HELP}, SI_Bag and SI_SE (a vote and a stack on SI, as controls)"
 WHAT_FITS = "[default: all, or fewer on a large dataset]"
 
-table_argument = click.argument("table", type=options.PATH)
-target_option = click.option("--target", metavar="COLUMN", required=True, help="The column that holds the classes.")
+table_argument = click.argument("table", metavar="FILE", type=options.PATH)
+target_option = click.option(
+    "--target", metavar="COLUMN", required=True, help="The column to predict, which holds the classes."
+)
 seed_option = click.option("--seed", type=int, help="The same seed gives the same result.  [default: 0]")
 
 
@@ -46,15 +48,19 @@ def workers(jobs: int | None) -> "Workers":
 @target_option
 @options.group
 @options.test
-@click.option("--methods", metavar="A,B", help=f"Of {METHOD_NAMES}. An ensemble brings its control.  {WHAT_FITS}")
-@click.option("--learners", metavar="A,B", help=f"Of {options.LEARNER_NAMES}.  {WHAT_FITS}")
+@click.option(
+    "--methods",
+    metavar="A,B",
+    help=f"Any of {METHODS_HELP}. A vote or a stack runs with SI and its control.  {WHAT_FITS}",
+)
+@click.option("--learners", metavar="A,B", help=f"The classifiers: any of {options.LEARNERS_HELP}.  {WHAT_FITS}")
 @options.folds
 @options.repeats
 @click.option(
     "--scenarios",
     metavar="0,7",
     default="0",
-    help="0 is the table as given. 1 to 12 add the paper's shares of gaps to a complete table.",
+    help=f"0 is the dataset as given. For a dataset with no missing values, {options.SCENARIOS_HELP}, as in the paper.",
 )
 @click.option("--out", type=options.PATH, metavar="DIR", required=True, help="The output folder.")
 @options.settings
@@ -70,7 +76,11 @@ def evaluate(
     how: "ReadOptions",
     **choices: Any,
 ) -> int:
-    """Find out by cross-validation whether the methods help on your dataset. Run it again to resume or extend it."""
+    """Find out whether the methods help on your dataset.
+
+    Cross-validates each method with each learner, prints the answer, and writes report.html to --out. FILE is CSV,
+    Excel, SPSS, Stata, SAS, ARFF or Parquet. Run the command again to resume it, or to add methods or repeats.
+    """
     from mie_replica.cli.running import parse_evaluation, run
     from mie_replica.engine.executors.local import LocalExecutor
     from mie_replica.engine.schedule import RunOptions
@@ -91,18 +101,27 @@ def evaluate(
     "--imputer",
     type=click.Choice(["si", "rfi", "hd", "mice", "emb"], case_sensitive=False),
     required=True,
-    help="Mean or mode, missForest, hot deck, mice or Amelia.",
+    help="si: the column's mean or mode. rfi: random forests (missForest). hd: the last value above it (hot deck). "
+    "mice: chained equations. emb: a multivariate normal model (Amelia).",
 )
 @click.option(
     "--target",
     metavar="COLUMN",
-    help="Hide this column from the imputer, to train a classifier of it. Leave it out for analysis.",
+    help="Hide this column from the imputer, so that the copies can train a classifier to predict it. "
+    "Leave this option out if the copies are for statistical analysis.",
 )
 @click.option(
-    "-m", type=click.IntRange(1, MOST_COPIES), metavar="N", help="Copies.  [default: 5 for mice and emb, else 1]"
+    "-m",
+    type=click.IntRange(1, MOST_COPIES),
+    metavar="N",
+    help="How many completed copies to write.  [default: 5 for mice and emb, else 1]",
 )
 @click.option("--out", type=options.PATH, metavar="DIR", required=True, help="The folder for imputed-1.csv, ...")
-@click.option("--plain-draws", is_flag=True, help="Keep the imputer's own fills, even those that are impossible.")
+@click.option(
+    "--plain-draws",
+    is_flag=True,
+    help="Keep the imputed values as drawn, even impossible ones such as a negative count.",
+)
 @options.settings
 @seed_option
 @options.jobs
@@ -119,7 +138,7 @@ def impute(
     jobs: int | None,
     how: "ReadOptions",
 ) -> None:
-    """Write copies of your table with its gaps filled."""
+    """Write copies of your dataset with its missing values filled."""
     from mie_replica.data.reader import read_table
     from mie_replica.experiment.settings import parse
     from mie_replica.model import imputation
@@ -139,19 +158,23 @@ def impute(
     )
     show_columns(reading.summary())
     show_notes(notes)
-    show(f"Filled {imputed.features.gaps.sum():,} gaps in each of:", *map(str, written))
-    show(imputed.purpose(), f"Observed against filled values: {out / imputation.PAGE}")
+    show(f"Filled {imputed.features.gaps.sum():,} missing values in each of:", *map(str, written))
+    show(imputed.purpose(), f"To compare observed and filled values, open {out / imputation.PAGE}")
 
 
 @click.command(cls=options.WithSettings)
 @table_argument
 @target_option
 @options.group
-@click.option("--method", metavar="NAME", default=DEFAULT_METHOD, show_default=True, help=f"One of {METHOD_NAMES}.")
+@click.option("--method", metavar="NAME", default=DEFAULT_METHOD, show_default=True, help=f"One of {METHODS_HELP}.")
 @click.option(
-    "--learner", metavar="NAME", default=DEFAULT_LEARNER, show_default=True, help=f"One of {options.LEARNER_NAMES}."
+    "--learner",
+    metavar="NAME",
+    default=DEFAULT_LEARNER,
+    show_default=True,
+    help=f"The classifier: one of {options.LEARNERS_HELP}.",
 )
-@click.option("--out", type=options.PATH, metavar="MODEL", required=True, help="The model file.")
+@click.option("--out", type=options.PATH, metavar="MODEL", required=True, help="The model file to write.")
 @options.settings
 @seed_option
 @options.jobs
@@ -168,7 +191,10 @@ def fit(
     jobs: int | None,
     how: "ReadOptions",
 ) -> None:
-    """Fit a method to all of your labelled rows, and save it for `predict`."""
+    """Train a model on your dataset, and save it for `mie predict`.
+
+    It learns from every row of FILE that has a class in the --target column.
+    """
     from mie_replica.experiment.options import check_weka_options
     from mie_replica.experiment.settings import label, parse
     from mie_replica.model import model, model_file
@@ -196,7 +222,11 @@ def fit(
 @table_argument
 @reading_options("nominal", "ignore")
 def predict(model: Path, table: Path, how: "ReadOptions") -> None:
-    """Print each row's predicted class and the class probabilities, as CSV. Columns match by name."""
+    """Predict the class of new rows with a saved model.
+
+    MODEL is a file that `mie fit` wrote. For each row of FILE, this prints the predicted class and the probability of
+    each class, as CSV. FILE's columns are matched to the model's by name, and may have missing values.
+    """
     from mie_replica.model.prediction import predict
 
     notes = predict(model, table, how, workers(1), rows := io.StringIO())

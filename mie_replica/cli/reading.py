@@ -10,24 +10,38 @@ from mie_replica.cli.printing import show, show_table
 
 REPEAT = "Repeat it for several."
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "encoding": {"metavar": "NAME", "default": "utf-8", "show_default": True, "help": "Such as cp1252 or utf-16."},
+    "encoding": {
+        "metavar": "NAME",
+        "default": "utf-8",
+        "show_default": True,
+        "help": "The file's text encoding, such as cp1252 or utf-16.",
+    },
     "missing": {
         "metavar": "[COLUMN=]TEXT",
         "multiple": True,
-        "help": f"A further mark of a missing value, such as -999, or rating=99 for one column. {REPEAT}",
+        "help": f"Also read this text as a missing value: -999 in every column, or rating=99 in one. {REPEAT}",
     },
-    "nominal": {"metavar": "A,B", "multiple": True, "help": "Columns whose values are categories."},
+    "nominal": {
+        "metavar": "A,B",
+        "multiple": True,
+        "help": "Read these columns as categories, even if they hold numbers.",
+    },
     "ignore": {"metavar": "A,B", "multiple": True, "help": "Columns to keep out of every model."},
-    "decimal": {"type": click.Choice([".", ","]), "help": "The decimal mark, where the file leaves it in doubt."},
-    "date_format": {"metavar": "FORMAT", "help": "Such as %d/%m/%Y, where the file leaves it in doubt."},
-    "sheet": {"metavar": "NAME", "help": "Which sheet of a workbook."},
-    "separator": {"metavar": "SIGN", "help": "One of , ; | tab space, where the file leaves it in doubt."},
+    "decimal": {"type": click.Choice([".", ","]), "help": "The decimal mark, if the file can be read with either."},
+    "date_format": {"metavar": "FORMAT", "help": "How dates are written, such as %d/%m/%Y, if that is ambiguous."},
+    "sheet": {"metavar": "NAME", "help": "Which sheet of a workbook to read."},
+    "separator": {"metavar": "SIGN", "help": "What separates the columns, if that is ambiguous: , ; | tab or space."},
     "no_header": {"is_flag": True, "help": "The first row is data. The columns are then named 1, 2 and so on."},
-    "skip_rows": {"metavar": "N", "type": click.IntRange(1), "multiple": True, "help": f"A row to leave out. {REPEAT}"},
+    "skip_rows": {
+        "metavar": "N",
+        "type": click.IntRange(1),
+        "multiple": True,
+        "help": f"Leave out row N of the file. {REPEAT}",
+    },
     "last_year": {
         "metavar": "YEAR",
         "type": click.IntRange(1800, 2200),
-        "help": "The latest year that a two-digit year can mean.",
+        "help": "The latest year that a two-digit year can mean: with 2025, 44 is 1944.",
     },
 }
 
@@ -53,7 +67,7 @@ def reading_options(*left_out: str) -> Callable[[Callable[..., Any]], Callable[.
 
 
 def show_columns(summary: Iterable[Sequence[object]]) -> None:
-    show_table(("Column", "Read as", "Gaps", "Details"), summary, numbers=range(2, 3))
+    show_table(("Column", "Read as", "Missing", "Details"), summary, numbers=range(2, 3))
 
 
 def show_notes(notes: Iterable[str]) -> None:

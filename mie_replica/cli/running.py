@@ -81,14 +81,14 @@ def parse_either(study: str, preset: str, datasets: str | None, out: Path | None
     if not evaluates:
         return parse(study, preset=preset, datasets=datasets, out=out, **choices)
     if not (datasets and choices["target"]):
-        raise InputError("To plan an evaluation, name its file in --datasets and its class in --target.")
+        raise InputError("To plan an evaluation, name its file in --datasets and the column to predict in --target.")
     request, _ = parse_evaluation(Path(datasets), out or Path("mie-results", EVALUATION.name), **choices)
     return request
 
 
 def name_idle_settings(request: Request) -> None:
     for change in request.idle_settings():
-        click.echo(f"{change} changes nothing in this selection.", err=True)
+        click.echo(f"{change} changes nothing in this selection: it is the default, or nothing here uses it.", err=True)
 
 
 def run(request: Request, executor: Executor, options: RunOptions, earlier: Sequence[Path] = ()) -> int:
@@ -111,7 +111,9 @@ def run(request: Request, executor: Executor, options: RunOptions, earlier: Sequ
         report_on(request.out)
     if failed:
         again = "the same command" if options.retry_failed else "--retry-failed"
-        click.echo(f"mie: {failed:,} results failed, each with its cause; {again} runs them again.", err=True)
+        click.echo(
+            f"mie: {failed:,} results failed; results.csv has the causes, and {again} runs them again.", err=True
+        )
     mismatch = any(each.get("spot_check", {}).get("differences") for each in folder.record["runs"])
     return int(failed > 0 or mismatch)
 

@@ -19,7 +19,12 @@ USUAL_2020_FOLDERS = (Path("mie-results", "2020"), Path("mie-results", "2020-sou
 @options.execution
 @reading_options()
 def replicate(**choices: Any) -> int:
-    """Run a study and set our numbers beside the paper's. Run it again to resume or extend it."""
+    """Run a paper's experiments, and compare our numbers with its own.
+
+    Removes values from complete datasets, imputes them, trains classifiers and scores them. It prints a summary and
+    writes report.html to the output folder. With no options, it runs a small sample of the 2020 paper in a few
+    minutes. Run the command again to resume it, or with other options to add to the same folder.
+    """
     from mie_replica.cli.running import run_study
 
     return run_study(**choices)
@@ -33,11 +38,16 @@ def replicate(**choices: Any) -> int:
     "--reuse",
     type=options.FOLDER,
     multiple=True,
-    help="Take finished tasks from this folder.  [default: those of `replicate` in mie-results/]",
+    help="Copy finished work from this output folder, so that it need not run again.  "
+    "[default: the 2020 study's folders in mie-results/]",
 )
 @options.execution
 def audit(reuse: tuple[Path, ...], **choices: Any) -> int:
-    """Test whether the 2020 paper's conclusion holds: where does its gain come from?"""
+    """Find out where the 2020 paper's gain in accuracy comes from.
+
+    Runs control experiments that the paper lacks, such as the same ensembles without multiple imputation. It prints
+    a summary and writes report.html to the output folder. docs/audit.md explains each control.
+    """
     from mie_replica.cli.running import run_study
     from mie_replica.results.sheets import read_record
 
@@ -54,10 +64,14 @@ def audit(reuse: tuple[Path, ...], **choices: Any) -> int:
 @options.group
 @options.test
 @options.workplace
-@click.option("--csv", "as_csv", is_flag=True, help="Print a row for each table and method, as CSV.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print a row for each dataset and method, as CSV.")
 @reading_options()
 def plan(jobs: int | None, stock: bool, as_csv: bool, **choices: Any) -> None:
-    """Say how much of a `replicate`, `audit` or `evaluate` is done, and what the rest will take. Runs nothing."""
+    """Estimate a run's time, memory and disk, without running it.
+
+    Give it the options of `mie replicate`; or those of `mie audit` or `mie evaluate`, with `--study audit` or
+    `--study evaluate`. It also says how many of the run's tasks (single imputations, fits and scores) are done.
+    """
     from mie_replica.cli.forecast import obstacles, show_forecast, write_forecast
     from mie_replica.cli.running import name_idle_settings, parse_either
     from mie_replica.engine.executors.local import default_jobs, usable_bytes
@@ -87,9 +101,18 @@ def plan(jobs: int | None, stock: bool, as_csv: bool, **choices: Any) -> None:
 
 @click.command()
 @click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=options.FOLDER)
-@click.option("--out", type=options.PATH, metavar="DIR", required=True, help="A new folder, or one with results.")
+@click.option(
+    "--out",
+    type=options.PATH,
+    metavar="DIR",
+    required=True,
+    help="The folder to merge into: a new one, or one with results.",
+)
 def merge(folders: tuple[Path, ...], out: Path) -> None:
-    """Gather the result folders of several machines into one, with one report. Needs neither R nor Java."""
+    """Merge several output folders into one, with one report.
+
+    Use it to join the parts of a study that ran on different machines. It needs neither R nor Java.
+    """
     from mie_replica.results.merge import merge
     from mie_replica.studies.catalogue import recorded_plans
 

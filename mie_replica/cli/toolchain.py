@@ -9,10 +9,22 @@ from mie_replica.cli.printing import show, show_table
 
 
 @click.command()
-@click.option("--fetch", type=options.PATH, metavar="DIR", help="Only download, for a machine that has no network.")
-@click.option("--from", "fetched", type=options.FOLDER, metavar="DIR", help="Install from what --fetch gathered.")
+@click.option(
+    "--fetch", type=options.PATH, metavar="DIR", help="Only download the files into DIR, for a machine with no network."
+)
+@click.option(
+    "--from",
+    "fetched",
+    type=options.FOLDER,
+    metavar="DIR",
+    help="Install from a folder that --fetch filled, with no network.",
+)
 def setup(fetch: Path | None, fetched: Path | None) -> None:
-    """Install the locked R, Java and Weka. MIE_HOME moves them from your cache folder."""
+    """Install the exact versions of R, Java and Weka that mie uses.
+
+    They go into your cache folder, or into the folder that the variable MIE_HOME names. This needs no root. The first
+    command that needs them installs them too.
+    """
     from mie_replica.toolchain import ensure
     from mie_replica.toolchain.install import fetch_all
 
@@ -27,7 +39,7 @@ def setup(fetch: Path | None, fetched: Path | None) -> None:
 
 @click.command()
 def doctor() -> int:
-    """Show each part of the toolchain with its version, and run it."""
+    """Check that R, Java and Weka work, and show their versions."""
     from mie_replica.engine import machine
     from mie_replica.engine.doctor import findings
     from mie_replica.toolchain import ensure

@@ -102,40 +102,55 @@ def set_options(name: str, experiment: Experiment, options: tuple[str, ...]) -> 
 
 COUNT = whole_numbers(1, 10_000)
 SETTINGS = {
-    "m": Setting("Copies that a multiple imputer makes", "5", whole_numbers(1, 1000), in_each_method(set_m)),
-    "seed": Setting("Redraws missing values, imputations and folds", "0", Values("a whole number", int), set_seed),
-    "split": Setting("The share of the rows that trains, drawn anew", "about 2/3", SHARE, set_split),
+    "m": Setting("How many completed copies mice and Amelia make", "5", whole_numbers(1, 1000), in_each_method(set_m)),
+    "seed": Setting(
+        "Another seed draws new missing values, imputations and folds", "0", Values("a whole number", int), set_seed
+    ),
+    "split": Setting(
+        "The share of the rows to train on, drawn at random in place of the paper's split",
+        "about 2/3",
+        SHARE,
+        set_split,
+    ),
     "ties": Setting(
-        "A tied vote goes to the first class, or by mean probability as in Weka's Vote",
+        "Which class wins a tied vote: `first`, or `probability` for the highest mean probability, as in Weka's Vote",
         "first",
         one_of("first", "probability"),
         in_each_method(set_ties),
     ),
     "flags.codes": Setting(
-        "How the scenarios read the coded columns of the dataset Flags: nominal or numeric",
+        "Whether scenarios 1 to 12 read the coded columns of the dataset Flags as `nominal` (categories) or `numeric`",
         "nominal",
         one_of("nominal", "numeric"),
         set_codes,
     ),
-    "mice.iterations": Setting("mice's maxit", "20", COUNT, in_imputer(Mice, "iterations")),
-    "missforest.trees": Setting("missForest's ntree", "300", COUNT, in_imputer(MissForest, "trees")),
-    "missforest.iterations": Setting("missForest's maxiter", "5", COUNT, in_imputer(MissForest, "iterations")),
+    "mice.iterations": Setting(
+        "How many iterations mice runs (its maxit)", "20", COUNT, in_imputer(Mice, "iterations")
+    ),
+    "missforest.trees": Setting(
+        "How many trees each of missForest's forests has (its ntree)", "300", COUNT, in_imputer(MissForest, "trees")
+    ),
+    "missforest.iterations": Setting(
+        "The most iterations that missForest runs (its maxiter)", "5", COUNT, in_imputer(MissForest, "iterations")
+    ),
     "missforest.backend": Setting(
-        "The package that grows its forests: randomForest or ranger",
+        "The R package that grows missForest's trees: randomForest or ranger",
         "randomForest",
         one_of("randomForest", "ranger"),
         in_imputer(MissForest, "backend"),
     ),
     "amelia.ridge": Setting(
-        "Amelia's empri as a share of the rows; several are tried in turn",
+        "Amelia's ridge prior (its empri) as a share of the rows; where Amelia fails with one, the next is tried",
         "0,0.01,0.05,0.1",
         RISING_SHARES,
         in_imputer(Amelia, "ridge_shares"),
     ),
-    "amelia.iterations": Setting("The most steps of its EM chain", "500", COUNT, in_imputer(Amelia, "longest_chain")),
+    "amelia.iterations": Setting(
+        "The most iterations of Amelia's EM algorithm", "500", COUNT, in_imputer(Amelia, "longest_chain")
+    ),
     **{
         name: Setting(
-            f"Weka's options for {name}; none means its defaults", "", WEKA_OPTIONS, partial(set_options, name)
+            f"Weka's options for {name}; empty for its defaults", "", WEKA_OPTIONS, partial(set_options, name)
         )
         for name in LEARNERS
     },
