@@ -82,7 +82,7 @@ def test_a_flaky_mirror_without_an_index_serves_a_machine_without_a_network(monk
 
 
 @pytest.mark.parametrize(
-    ("files", "cause"), [({}, "HTTP status 404"), (dict.fromkeys(CHANNEL, b"Sign in"), "locked checksum")]
+    ("files", "cause"), [({}, "HTTP status 404"), (dict.fromkeys(CHANNEL, b"Sign in"), "expected checksum")]
 )
 def test_a_mirror_that_keeps_failing_is_named_without_its_password(monkeypatch, tmp_path, files, cause):
     with serving(files) as mirror, pytest.raises(InputError, match=f"{NAME} from 127.0.0.1: .*{cause}") as refused:

@@ -41,12 +41,12 @@ DEFAULTS = ReadOptions()
 def check_bytes(count: int) -> None:
     if count > MAX_BYTES:
         limit = f"{MAX_BYTES // 10**6} MB"
-        raise InputError(f"The table takes more than {limit} once read. Save fewer rows, or leave out its long texts")
+        raise InputError(f"The dataset takes more than {limit} once read. Save fewer rows, or leave out its long texts")
 
 
 def check_size(rows: int, columns: int) -> None:
     if columns > MAX_COLUMNS:
-        raise InputError(f"The table has more than {MAX_COLUMNS:,} columns. Save a copy with those that matter")
+        raise InputError(f"The dataset has more than {MAX_COLUMNS:,} columns. Save a copy with those that matter")
     if rows > MAX_ROWS or rows * columns > MAX_CELLS:
         limit = f"{MAX_ROWS:,} rows" if rows > MAX_ROWS else f"{MAX_CELLS:,} cells"
-        raise InputError(f"The table has more than {limit}. Save a random sample of its rows")
+        raise InputError(f"The dataset has more than {limit}. Save a random sample of its rows")

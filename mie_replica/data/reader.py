@@ -84,11 +84,11 @@ def read_table(source: Path | IntoFrame, options: ReadOptions = DEFAULTS, target
     if not schema.features:
         ignored = [f"{field.name}: {field.reason}" for field in schema.fields if field.kind == "ignored"]
         advice = (
-            f"Ignored: {quoted(ignored)}; --nominal keeps a column"
+            f"Ignored: {quoted(ignored)}; to use one as categories, name it in --nominal"
             if ignored
             else "Check its separator, or name it with --separator"
         )
-        raise InputError(f"The table has no column to learn from. {advice}")
+        raise InputError(f"The dataset has no column to learn from. {advice}")
     table = schema.encode(sheet, options, with_target=True).table
     for field, values in zip(schema.modelled, table.values.T, strict=True):
         if field.kind == "numeric":
@@ -101,7 +101,7 @@ def read_sheet(source: Path | IntoFrame, options: ReadOptions = DEFAULTS, levels
     try:
         sheet = _file_sheet(source, options, levels) if isinstance(source, Path) else frame_sheet(as_pandas(source))
     except OSError as error:
-        raise InputError(f"Cannot read {source}: {error.strerror or 'it is damaged'}. Name a table's file") from error
+        raise InputError(f"Cannot read {source}: {error.strerror or 'it is damaged'}. Name a dataset's file") from error
     if not options.skip_rows:
         return sheet
     kept = ~np.isin(sheet.lines, options.skip_rows)

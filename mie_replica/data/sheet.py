@@ -77,7 +77,7 @@ class Sheet:
 
     def __post_init__(self) -> None:
         if not self.cells.size:
-            raise InputError("The table has no data. It needs a row of column names, and rows below it")
+            raise InputError("The file has no data. It needs a row of column names, and rows below it")
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -106,7 +106,7 @@ class Sheet:
         wanted = tidy(name).casefold()
         alike = [j for j, own in enumerate(self.names) if own.casefold() in (wanted, f"column {wanted}")]
         if len(alike) != 1:
-            raise InputError(f"The table has no column {quoted(name)}. Its columns are {quoted(list(self.names))}")
+            raise InputError(f"The dataset has no column {quoted(name)}. Its columns are {quoted(list(self.names))}")
         return alike[0]
 
     @cached_property

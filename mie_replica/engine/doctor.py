@@ -41,7 +41,9 @@ def examine(part: str) -> tuple[str, str]:
     table = small_table()
     if part in IMPUTERS:
         values = IMPUTERS[part](table, 1, Attempt()).values
-        return r.versions()[part], f"filled {np.isfinite(values[table.gaps]).sum()} of {table.gaps.sum()} gaps"
+        return r.versions()[
+            part
+        ], f"filled {np.isfinite(values[table.gaps]).sum()} of {table.gaps.sum()} missing values"
     if part == "Weka":
         tree = LEARNERS["J48"]
         labels = tree.predict_proba(tree.fit(table, Attempt()), table, Attempt()).argmax(axis=1)
@@ -61,6 +63,6 @@ def findings() -> Iterator[Check]:
                 yield Check(part, "", str(error), healthy=False)
             else:
                 locked = version.startswith(versions()[part])
-                yield Check(part, version, outcome if locked else f"the lock has {versions()[part]}", locked)
+                yield Check(part, version, outcome if locked else f"expected version {versions()[part]}", locked)
     finally:
         process.close()

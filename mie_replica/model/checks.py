@@ -40,8 +40,8 @@ def check_classes(reading: Reading, options: ReadOptions) -> None:
     insisted = sheet.position(target) in nominal_positions(sheet, options)
     if len(classes) > FEW and all(map(is_number, classes)) and not insisted:
         raise InputError(
-            f"The target {quoted(target)} holds {len(classes):,} different numbers, and these methods classify: they "
-            f"predict no quantity. Group its values, or pass --nominal {quoted(target)} if each is a class."
+            f"The target {quoted(target)} holds {len(classes):,} different numbers, but these methods predict "
+            f"classes, not quantities. Group its values, or pass --nominal {quoted(target)} if each is a class."
         )
 
 
@@ -60,15 +60,17 @@ def remarks(reading: Reading, small_class: int = 2) -> list[str]:
     found = reading.notes()
     ignored = [f"{field.name} ({field.reason})" for field in reading.schema.fields if field.kind == "ignored"]
     if ignored:
-        found.append(f"Left as they are, and out of every model: {', '.join(ignored)}")
-    found += about(features, ~varies(features.values), "Only one value, which fills any gap and predicts nothing")
+        found.append(f"Columns left as they are, and out of every model: {', '.join(ignored)}")
+    found += about(
+        features, ~varies(features.values), "Only one value, so it fills any missing cell and predicts nothing"
+    )
     dates = np.array([field.kind == "date" for field in reading.schema.features])
     found += about(features, dates, "Dates, modelled as numbers")
     if not features.gaps.any():
         found.append("Nothing is missing in the features")
     if reading.schema.target is not None:
         if unlabelled := int(table.gaps[:, -1].sum()):
-            found.append(f"Rows with no {reading.schema.target}, never learnt from, scored or labelled: {unlabelled:,}")
+            found.append(f"Rows with no {reading.schema.target}, not used for training or scoring: {unlabelled:,}")
         sizes = np.bincount(table.rows(~table.gaps[:, -1]).labels)
         if rare := [name for name, size in zip(table.classes, sizes, strict=True) if size < small_class]:
             found.append(f"Classes with fewer than {small_class} rows: {quoted(rare)[1:-1]}")

@@ -28,7 +28,7 @@ def refuse_days_of_work(tasks: Iterable[Task], jobs: int | None, advice: str) ->
     days = max([by_name.total() / (jobs or default_jobs()), *(each for _, each in seconds)]) / DAY
     if days > 1:
         raise InputError(
-            f"This would take about {days:,.1f} days, most of all in {by_name.most_common(1)[0][0]}. {advice}, "
+            f"This would take about {days:,.1f} days; the slowest part is {by_name.most_common(1)[0][0]}. {advice}, "
             "leave columns out with --ignore, or use a random sample of the rows."
         )
 

@@ -40,18 +40,23 @@ def _read(frame: pd.DataFrame) -> Reading:
 
 
 class MIEClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Multiple Imputation Ensembles on R's imputers and Weka's learners, for tables with gaps.
+    """Multiple Imputation Ensembles on R's imputers and Weka's learners, for data with missing values.
 
     A data frame of pandas, polars or another library may hold numbers, categories, text, booleans, dates and
     durations, and is read as `mie fit` reads a file.
-    Any other `X` is numbers, with NaN for a gap. R and Java run in worker processes, which the first call starts.
+    Any other `X` is numbers, with NaN for a missing value.
+    R and Java run in worker processes, which the first call starts.
 
     Parameters
     ----------
     method : {"MD", "SI", "RFI", "MICE_Hom", "EMB_Hom", "MICE_SE", "EMB_SE", "SI_Bag", "SI_SE"}
+        How missing values are handled: not imputed (MD), or imputed by the mean or mode (SI), missForest (RFI),
+        mice (MICE) or Amelia (EMB). `_Hom` is a vote over the imputed copies, `_Bag` a vote over bootstrap samples,
+        and `_SE` a stack.
     learner : {"J48", "NB", "PART", "SMO", "RF"} or a scikit-learn classifier
-        Under a stacking method (SE) it is the meta-learner, above all five. A classifier is cloned for each copy, and
-        gets numbers in their own units, with indicators for levels and for missing values.
+        In a stack it is the meta-learner, which combines the predictions of Weka's five learners. A scikit-learn
+        classifier is cloned for each copy, and gets numbers in their own units, with 0/1 columns for categories and
+        for missing values.
     random_state : int, RandomState or None
         Seeds the imputers.
     n_jobs : int or None
@@ -93,11 +98,11 @@ class MIEClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """`groups` says whose row each is, so that a stack's inner folds keep a group's rows together."""
+        """`groups` gives each row's group, such as its patient. A stack's inner folds keep a group's rows together."""
         is_wekas = isinstance(self.learner, str)
         if not (is_wekas or (isinstance(self.learner, BaseEstimator) and is_classifier(self.learner))):
             raise InputError(
-                f"learner is {self.learner!r}. Give the name of one of Weka's, or a scikit-learn classifier."
+                f"learner is {self.learner!r}. Give J48, NB, PART, SMO or RF, or a scikit-learn classifier."
             )
         if not isinstance(self.m, Integral) or int(self.m) < 1:
             raise InputError(f"m is {self.m!r}. Give a whole number of copies, 1 or more.")

@@ -88,8 +88,8 @@ class Imputation:
         sets = self.one_hot.collapsed().columns[len(self.one_hot.others) :]
         return [
             *imputers_notes(self.outputs),
-            *(f"Indicators of one category, and imputed as one column: {column.name}" for column in sets),
-            *about(self.features, beyond, "Some fills lie outside the observed range"),
+            *(f"One-hot columns of one category, imputed together: {column.name}" for column in sets),
+            *about(self.features, beyond, "Some filled values lie outside the observed range"),
             *broken_patterns(self.features, self.inspected),
             *(["The copies are identical: nothing was drawn at random"] if alike else []),
         ]
@@ -98,17 +98,17 @@ class Imputation:
         """What the copies are fit for."""
         if target := self.reading.schema.target:
             return (
-                f"Fit for training a classifier of {target}, and not for analysis: the imputer did not see {target}, "
-                "so effects on it would come out too weak. For analysis, leave --target out."
+                f"Use these copies to train a classifier of {target}, and not for analysis: the imputer did not see "
+                f"{target}, so estimated effects on it would be too weak. For analysis, leave --target out."
             )
         if IMPUTING[self.method.imputer_name].m == 1 or len(self.outputs) == 1:
             return (
-                "Fit for a first look, and not for analysis: intervals and p-values would take the fills for "
-                "observed values. For analysis, use --imputer mice or emb with several copies."
+                "Use this for a first look, and not for analysis: intervals and p-values would treat the filled "
+                "values as observed. For analysis, use --imputer mice or emb with several copies."
             )
         return (
-            "Fit for analysis: fit your model to each copy and pool the results by Rubin's rules. "
-            "Not for scoring a classifier, as the fills have seen the outcome: `mie evaluate` does that."
+            "Use these copies for analysis: fit your model to each and pool the results by Rubin's rules. "
+            "Do not score a classifier on them, since the imputer saw the outcome; `mie evaluate` is for that."
         )
 
 
@@ -140,12 +140,12 @@ def check_replaceable(out: Path, m: int) -> list[str]:
     checksums = []
     for path, number in copies_in(out).items():
         if number > m or not path.is_file():
-            raise InputError(f"{path} would remain among the new copies; remove it, or choose another --out.")
+            raise InputError(f"{path} would be mistaken for one of the new copies; remove it, or choose another --out.")
         refuse_read_only(path)
         checksums.append(checksum(path))
         if checksums[-1] not in written:
             raise InputError(
-                f"{path} is not on record as written by `mie impute`, or has been changed since; "
+                f"{path} would be replaced, but `mie impute` did not write it, or it has been changed since; "
                 "move or delete it, or choose another --out."
             )
     return checksums
@@ -154,7 +154,7 @@ def check_replaceable(out: Path, m: int) -> list[str]:
 def check_room(out: Path, m: int, table: Path) -> None:
     writable_start(out)
     if table.resolve() in map(Path.resolve, copies_in(out)):
-        raise InputError(f"The copies would replace the table {table} itself; choose another --out.")
+        raise InputError(f"The copies would replace the input file {table} itself; choose another --out.")
     check_replaceable(out, m)
 
 

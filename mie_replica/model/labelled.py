@@ -43,7 +43,8 @@ class Labelled:
         pairs = np.unique(np.column_stack([group_numbers(self.table), self.table.labels]), axis=0)
         if np.sum(np.bincount(pairs[:, 1]) > 1) < 2:
             raise InputError(
-                "To cross-validate, two classes need two groups of rows each. Add rows, or name another --group."
+                "Cross-validation needs two classes that each occur in two groups or more. "
+                "Add rows, or name another --group."
             )
         if self.group_count < min(folds, len(self.table)):
             raise InputError(f"The rows form {self.group_count} groups, too few for {folds} folds. Lower --folds.")
@@ -62,7 +63,7 @@ class Labelled:
         test, unseen = schema.encode(sheet, self.options, with_target=True)
         if schema.target in unseen:
             raise InputError(
-                f"{path} has classes that the training rows lack. Spell them as there, {quoted(test.classes)}, "
+                f"{path} has classes that the training rows lack. Spell each as one of {quoted(test.classes)}, "
                 "or remove their rows."
             )
         test = test.rows(~test.gaps[:, -1])
@@ -72,13 +73,13 @@ class Labelled:
             ours, theirs = (set(identities(self.reading, self.group, each)) for each in (self.reading.sheet, sheet))
             if shared := sorted((ours & theirs) - {""}):
                 raise InputError(
-                    f"Both files have rows whose {self.group} is {quoted(shared)[1:-1]}, which would flatter the "
+                    f"Both files have rows whose {self.group} is {quoted(shared)[1:-1]}, which would inflate the "
                     f"scores. Keep each group in one file; or pass --group {NO_GROUP} if they are different groups."
                 )
         both = np.vstack([without_bookkeeping(train).values, test.values])
         notes = [*sheet.notes, *unseen_levels(unseen)]
         if copies := np.sum(originals(both[:, :-1])[len(train) :] < len(train)):
-            notes.append(f"Test rows that repeat a training row's features, which flatters the scores: {copies:,}")
+            notes.append(f"Test rows that repeat a training row's features, which inflates the scores: {copies:,}")
         if self.group:
             test = with_column(GROUP, np.full(len(test), np.nan), test)
         rows = train.with_values(np.vstack([train.values, test.values]))

@@ -62,7 +62,7 @@ def save(schema: Schema, model: Model, path: Path) -> None:
     members = {DOCUMENT: json.dumps(document).encode()}
     members |= {f"{role}-{k}.weka": saved for role in ROLES for k, saved in enumerate(getattr(model, role))}
     if sum(map(len, members.values())) > MOST_BYTES:
-        raise InputError(f"The model has over {MOST_BYTES // 10**9} GB. Choose a smaller --method or --learner.")
+        raise InputError(f"The model has over {MOST_BYTES // 10**9} GB. Choose a simpler --method or --learner.")
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, member in members.items():
@@ -90,7 +90,7 @@ def load(path: Path) -> tuple[Schema, Model]:
 
 
 def damaged(path: Path) -> InputError:
-    return InputError(f"{path} is not a model, or is damaged. Name a file that `mie fit` wrote, then the table.")
+    return InputError(f"{path} is not a model, or is damaged. Name a file that `mie fit` wrote, then the new rows.")
 
 
 def _migrated(document: dict[str, Any]) -> dict[str, Any]:

@@ -34,7 +34,7 @@ def broken_patterns(given: Table, copies: Sequence[Table]) -> list[str]:
 
 def _times(broken: Sequence[Booleans]) -> str:
     most = max(int(rows.sum()) for rows in broken)
-    return f"fills break that in {'up to ' * (len(broken) > 1)}{most:,} of the rows" if most else ""
+    return f"filled values break that in {'up to ' * (len(broken) > 1)}{most:,} of the rows" if most else ""
 
 
 def _within_levels(given: Table, copies: Sequence[Table]) -> Iterator[LevelPattern]:

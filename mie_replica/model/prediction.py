@@ -18,7 +18,7 @@ UNREADABLE = ("java.io.", "java.lang.ClassNotFoundException", "java.lang.ClassCa
 
 def unseen_levels(counts: Mapping[str, int]) -> list[str]:
     cells = ", ".join(f"{name} ({count:,})" for name, count in counts.items())
-    return [f"Cells with a level that the model has not seen, taken as gaps: {cells}"] if counts else []
+    return [f"Cells with a level that the model has not seen, taken as missing: {cells}"] if counts else []
 
 
 def predict(path: Path, table: Path, options: ReadOptions, workers: Workers, out: TextIO) -> list[str]:

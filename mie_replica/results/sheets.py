@@ -90,7 +90,7 @@ def read_record(folder: Path) -> dict[str, Any]:
             if not (whole and all(run.keys() >= RUN_FACTS for run in record["runs"])):
                 raise KeyError
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{folder} has no whole {RECORD} of ours; name a folder that `mie` wrote.") from error
+        raise InputError(f"{folder} has no readable {RECORD}; name a folder that `mie` wrote.") from error
     if later:
         raise InputError(
             f"{folder} was written by a later mie-replica (format {record['format']}); upgrade to open it."
@@ -127,7 +127,7 @@ def read_rows(folder: Path, name: str, record: dict[str, Any]) -> pd.DataFrame:
     try:
         return _parsed(path, record)
     except FileNotFoundError as error:
-        raise InputError(f"{folder} has no {path.name} yet; run the command in its {RECORD} to the end.") from error
+        raise InputError(f"{folder} has no {path.name} yet; let the command in its {RECORD} finish first.") from error
     except (OSError, ValueError, KeyError) as error:
         raise InputError(
             f"Cannot read {path}: {error}. Undo any edit; or move it away and run the commands in {RECORD} again, "

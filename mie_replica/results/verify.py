@@ -38,7 +38,7 @@ def explain(difference: Difference, place: str) -> str:
         return f"Changed result. {where} The machine and the toolchain are the same, so they do not explain it."
     return (
         f"Different machine. {where} It was computed on {difference.stored_on}, and this is "
-        f"{difference.recomputed_on}; verify it on the first to rule out a changed result."
+        f"{difference.recomputed_on}; verify it on the original machine to rule out a changed result."
     )
 
 
@@ -83,11 +83,11 @@ def verify(folder: Folder, plan: Plan, size: int | None, seed: int, executor: Ex
     def check(address: Address) -> Iterator[str]:
         said = f"results.csv ({folder.describe(address)})"
         if address not in rows:
-            yield f"Unsupported result. {said} is stale, or comes from no recorded run."
+            yield f"Unsupported result. {said} came from another version of the code, or from no recorded run."
         elif output := outputs.get(rows[address].tasks[-1]):
             written, computed = scores[address]["accuracy"], output.facts["accuracy"]
             if not same_number(written, computed):
-                yield f"Changed result. {said} says {written}; its task, {computed}."
+                yield f"Changed result. {said} says {written}, but its task gives {computed}."
 
     stored = store.keys()
     damaged = (task for task in plan.tasks if task.key in stored and task not in summaries)

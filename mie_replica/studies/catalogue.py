@@ -49,7 +49,8 @@ def outdated_scores(folder: Path) -> list[str]:
     opened.mark_stale(recorded_plans(opened))
     if count := sum(line["status"] == STALE for line in scores):
         return [
-            f"Stale: {count:,} of these scores came from other code or packages than today's. They are shown as stored."
+            f"Stale: {count:,} of these scores came from another version of the code or packages. "
+            "They are shown as stored; run their commands again to update them."
         ]
     return []
 

@@ -29,7 +29,7 @@ def as_recorded(line: Mapping[str, Any], study: Study, path: Path, selection: Se
         assert study.from_file
         source = study.from_file(path, selection).source
         if source.fingerprint != line["fingerprint"]:
-            raise InputError(f"{path} is another dataset than the {line['dataset']} that was run; put that one back.")
+            raise InputError(f"{path} has changed since it was run as {line['dataset']}; restore the earlier file.")
         return source.load()
 
     features, incomplete = int(line["features"]), int(line.get("incomplete_features") or 0)

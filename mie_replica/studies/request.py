@@ -32,7 +32,7 @@ class Request:
     def parse(cls, study: Study, preset: str, out: Path | None, data_dir: Path | None, **choices: Any) -> "Request":
         selection = study.select(preset, data_dir=data_dir and str(data_dir), **choices)
         if selection.target and set(selection.datasets) <= study.built_in.keys():
-            raise InputError("--target names the class of a file in --datasets, and there is none; leave it out.")
+            raise InputError("--target applies to a file in --datasets, and no file is named there; leave it out.")
         check_weka_options(selection.settings)
         # Where each row names its own protocol, one folder takes them all.
         usual = study.presets["quick"].protocol

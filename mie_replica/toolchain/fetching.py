@@ -43,4 +43,4 @@ def explain(error: Exception) -> str:
         case requests.RequestException():
             return "no connection. Try again when online"
         case _:
-            return "what arrived does not have the locked checksum. Try again later"
+            return "the downloaded file does not have the expected checksum. Try again later"

@@ -70,7 +70,7 @@ def install(tools: Toolchain, fetched: Path | None) -> None:
         tools.prefix: ("R, its packages and Java", install_r_and_java),
         tools.rpy2: ("rpy2", install_rpy2),
         tools.weka_jar.parent: ("Weka", install_weka),
-        tools.classes: ("the Java side", compile_java),
+        tools.classes: ("our Java classes", compile_java),
     }
     console = standard_error()
     with failures_named(tools.root, "set MIE_HOME to a folder with 3 GB free"):

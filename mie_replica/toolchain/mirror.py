@@ -31,8 +31,8 @@ def conda_settings() -> dict[str, Any]:
         by_file = json.loads(os.path.expandvars(printed))
     except (OSError, ValueError, subprocess.CalledProcessError) as error:
         raise InputError(
-            "Your conda cannot show its mirror and proxy; mend what `conda config --show-sources` reports, "
-            "or set CONDA_EXE to nothing to do without them."
+            "Your conda cannot show its mirror and proxy; fix the error that `conda config --show-sources` reports, "
+            "or set CONDA_EXE to an empty value to install without conda's settings."
         ) from error
     return {name: value for settings in by_file.values() for name, value in settings.items()}
 

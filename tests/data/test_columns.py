@@ -148,7 +148,7 @@ def test_the_target_is_nominal_and_last_and_may_have_gaps(save):
         ({"ignore": ("other",)}, "a", "no column to learn from"),
         ({"missing": ("1", "2")}, "a", "target 'a' is empty"),
         ({"encoding": "klingon"}, None, "no encoding"),
-        ({"date_format": "%Q"}, None, "no date format"),
+        ({"date_format": "%Q"}, None, "not a date format"),
     ],
 )
 def test_wrong_options(save, options, target, cause):

@@ -110,7 +110,7 @@ def test_other_forms(tmp_path, clean, form):
 
 def test_skipped_rows_are_reported(tmp_path):
     assert read_table(saved(tmp_path, "Survey\n" + FORMS["blank rows"])).notes() == [
-        "Row 1 is not part of the table: 'Survey'",
+        "Row 1 is not part of the dataset: 'Survey'",
         "Rows with no value at all were skipped: 3",
     ]
 
@@ -131,7 +131,7 @@ def test_a_file_with_no_header(tmp_path, clean):
     assert (tmp_path / "copy").read_text(encoding="utf-8") == "".join(ROWS)
     for schema in (reading.schema, clean.schema):
         assert schema.encode(read_sheet(saved(tmp_path, "7,8,blue\n"), options)).table.values.tolist() == [[7, 8, 0]]
-    with pytest.raises(InputError, match="has 2 columns, but the first one had 4"):
+    with pytest.raises(InputError, match="has 2 columns, but the training file had 4"):
         reading.schema.encode(read_sheet(saved(tmp_path, "7,8\n"), options))
 
 
@@ -210,8 +210,12 @@ def test_a_frames_types_are_kept():
         (CLEAN + "1,2", "t.csv", "Row 6 has 2 cells"),
         (CLEAN.replace(",no", ',"no', 1), "t.csv", "quotation mark in row 3"),
         (CLEAN.replace("blue", '"sky" blue'), "t.csv", "quotation mark in row 3"),
-        ("town,n\nBath,1\nYork,2\n,\nSource: a survey,\n", "t.csv", "a case or a footnote. Pass --skip-rows 5"),
-        ("town,n,age\nBath,1,30\nYork,2,40\nTotal,3,35\n", "t.csv", "a case or a row of totals. Pass --skip-rows 4"),
+        ("town,n\nBath,1\nYork,2\n,\nSource: a survey,\n", "t.csv", "may be data or a footnote. Pass --skip-rows 5"),
+        (
+            "town,n,age\nBath,1,30\nYork,2,40\nTotal,3,35\n",
+            "t.csv",
+            "may be data or a row of totals. Pass --skip-rows 4",
+        ),
         ("town,n\nNew York,1\nBath,2\nNew York\n", "t.csv", "Row 4 has 1 cells"),
         ("id,dose\n1,2,5\n2,3,5\n", "t.csv", "Row 2 has 3 cells"),
         ('@relation t\n@attribute d date "yyyy-ww"\n', "t.arff", "Row 2 has the date format"),
@@ -221,7 +225,7 @@ def test_a_frames_types_are_kept():
         ("a,b\n1,2\n".encode("utf-16-le"), "t.csv", "--encoding"),
         (KEEL + "1, 2\n", "t.dat", "Row 13 has 2 values"),
         (KEEL + "{9 1}\n", "t.arff", "Row 13 is not"),
-        ("@relation t\n@attribute bag relational\n", "t.arff", "Row 2 is no numeric"),
+        ("@relation t\n@attribute bag relational\n", "t.arff", "Row 2 is not a numeric"),
         (CLEAN, "t.xlsx", "not a workbook"),
         (CLEAN, "t.parquet", "not a Parquet file"),
         ("x," * 5001 + "\n", "t.csv", "more than 5,000 columns"),

@@ -95,7 +95,7 @@ def test_simple_imputation_keeps_the_dialect_and_needs_no_toolchain(tmp_path):
 
 def test_no_command_overwrites_its_input(tmp_path):
     table = shutil.copy(AWKWARD / "one_feature.csv", tmp_path / "imputed-1.csv")
-    assert "replace the table" in refusal("impute", table, "--imputer", "si", "--out", tmp_path)
+    assert "replace the input file" in refusal("impute", table, "--imputer", "si", "--out", tmp_path)
     with pytest.raises(InputError, match="not a model"):
         model_file.check_room(table)
     assert "other than our results" in refusal("evaluate", table, "--target", "label", *QUICK, "--out", tmp_path)
@@ -115,7 +115,7 @@ def test_copies_that_cannot_all_be_written_leave_none(tmp_path):
 def test_work_that_would_take_days_is_refused(workers):
     wide = pd.DataFrame(np.random.default_rng(0).integers(2, 9, size=(300, 1500)), dtype=float)
     reading = read_table(wide.mask(wide == 2))
-    with pytest.raises(InputError, match=r"days, most of all in Amelia\. Choose --imputer si"):
+    with pytest.raises(InputError, match=r"days; the slowest part is Amelia\. Choose --imputer si"):
         imputation.impute(reading, imputing("EMB", 1000), 0, workers)
 
 

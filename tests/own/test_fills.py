@@ -43,7 +43,7 @@ def test_fills_are_possible_values(name, coded, imputer, seed, workers, tmp_path
     copy = copy[given.columns].astype(float)
     assert ((given.min() <= copy) & (copy <= given.max())).all(axis=None)
     assert all(copy[column].isin(given[column]).all() for column in coded)
-    assert not any(words in notes for words in ("outside", "fills break"))
+    assert not any(words in notes for words in ("outside", "filled values break"))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -78,12 +78,16 @@ def test_each_row_gets_one_indicator(seed, imputer, workers, tmp_path):
 def test_fills_that_break_a_pattern_are_named(name, patterns, seed, workers, tmp_path):
     _, notes = filled(ordinary(name, seed, tmp_path), "RFI", workers, seed)
     assert all(pattern in notes for pattern in patterns)
-    assert notes.count("fills break") == len(patterns)
+    assert notes.count("filled values break") == len(patterns)
 
 
 @pytest.mark.parametrize(
     ("imputer", "m", "target", "words"),
-    [("EMB", 2, None, "Fit for analysis"), ("EMB", 2, "outcome", "leave --target out"), ("SI", 2, None, "first look")],
+    [
+        ("EMB", 2, None, "Use these copies for analysis"),
+        ("EMB", 2, "outcome", "leave --target out"),
+        ("SI", 2, None, "first look"),
+    ],
 )
 def test_a_run_says_what_its_copies_are_fit_for(imputer, m, target, words, workers):
     assert words in impute(read_table(patients(), target=target), imputing(imputer, m), 0, workers).purpose()
@@ -108,7 +112,7 @@ def test_mice_pools_the_long_file_to_the_true_coefficient(tmp_path):
         "--out",
         tmp_path / "out",
     )
-    assert "Fit for analysis" in mie(*command).stdout
+    assert "Use these copies for analysis" in mie(*command).stdout
     script = f"""
         copies <- mice::as.mids(read.csv("{tmp_path}/out/long.csv", na.strings = "", stringsAsFactors = TRUE))
         stopifnot(copies$m == 5, nlevels(copies$data[[2]]) == 3, !anyNA(mice::complete(copies, 5)))
@@ -122,6 +126,6 @@ def test_mice_pools_the_long_file_to_the_true_coefficient(tmp_path):
 
 def test_a_users_own_page_is_not_replaced(tmp_path):
     (tmp_path / "report.html").write_text("mine")
-    assert "report.html is not on record" in refusal(
+    assert "report.html would be replaced, but `mie impute` did not write it" in refusal(
         "impute", ORDINARY / "bounded.csv", "--imputer", "si", "--out", tmp_path
     )

@@ -70,7 +70,7 @@ def test_two_identifiers_are_asked_about(tmp_path):
         read(as_file(frame.assign(clinic_id=frame["patient_id"] % 13), tmp_path), "outcome")
 
 
-@pytest.mark.parametrize(("sites", "words"), [(2, "two groups of rows each"), (4, "4 groups, too few for 5 folds")])
+@pytest.mark.parametrize(("sites", "words"), [(2, "each occur in two groups"), (4, "4 groups, too few for 5 folds")])
 def test_too_few_groups_are_refused(sites, words, tmp_path):
     frame = patients().assign(site=np.arange(90) % sites, outcome=np.arange(90) % 2)
     with pytest.raises(InputError, match=words):
@@ -135,7 +135,7 @@ def test_a_stacks_gain_is_not_credited_to_imputation(seed, workers):
 @pytest.mark.parametrize("step", [1, 0.5])
 def test_a_score_is_no_target_unless_the_user_insists(step, tmp_path):
     path = as_file(patients(200).assign(outcome=np.arange(200) % 50 * step), tmp_path)
-    with pytest.raises(InputError, match=r"50 different numbers.*classify.*--nominal 'outcome'"):
+    with pytest.raises(InputError, match=r"50 different numbers.*not quantities.*--nominal 'outcome'"):
         read(path, "outcome")
     assert len(read(path, "outcome", nominal=("outcome",)).table.classes) == 50
 

@@ -166,7 +166,7 @@ def test_a_folder_of_another_protocol_is_refused_by_name(copy, quickly):
 def test_a_record_with_an_empty_run_is_named(copy, quickly, command):
     record = json.loads((copy / "record.json").read_text())
     (copy / "record.json").write_text(json.dumps(record | {"runs": [{}]}))
-    assert "no whole record.json" in quickly(command, copy, status=2)
+    assert "no readable record.json" in quickly(command, copy, status=2)
 
 
 def test_an_unwritable_folder_is_named(tmp_path):

@@ -100,8 +100,8 @@ def test_csv_arff_and_keel_give_one_table(tmp_path):
     [
         ((7, 2), "2", "Column 'q2' has '2' in row 9, one of its 3 values, so it is not binary"),
         ((slice(5, 50), 7), "maybe", "Column 'q7' has 'maybe'"),
-        ((7, 2), "?", "Column 'q2' has '?' in row 9, a gap"),
-        ((7, 7), "", "Column 'q7' has '' in row 9, a gap"),
+        ((7, 2), "?", "Column 'q2' has '?' in row 9, a missing value"),
+        ((7, 7), "", "Column 'q7' has '' in row 9, a missing value"),
         ((slice(None), 7), "1", "The class, 'q7', has one value"),
     ],
 )
@@ -181,7 +181,7 @@ def test_verify_passes_and_a_folder_keeps_one_table_under_a_name(run, tmp_path):
     other = save(home / "=odd <b>.csv", answers(seed=1))
     cheap = (*REPLICATE, "--datasets", other, "--scenarios", 0, "--learners", "NB", "--repeats", 2)
     assert "another dataset called file =odd <b>" in refusal(*cheap, "--out", home / "out")
-    assert "another dataset" in refusal("verify", home / "out")
+    assert "has changed since it was run" in refusal("verify", home / "out")
     mie(*cheap, "--out", home / "other")
     assert "differs" in refusal("merge", home / "out", home / "other", "--out", home / "both")
     assert (home / "out/results.csv").read_bytes() == before

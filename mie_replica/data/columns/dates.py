@@ -51,7 +51,7 @@ def parse(texts: Sequence[str], date_format: str, last_year: int | None = None) 
     try:
         moments = pd.to_datetime(list(texts), format=date_format, errors="coerce", utc=True)
     except (ValueError, re.error) as error:
-        raise InputError(f"{date_format!r} is no date format. Give one such as --date-format %d/%m/%Y") from error
+        raise InputError(f"{date_format!r} is not a date format. Give one such as --date-format %d/%m/%Y") from error
     if last_year and "%y" in date_format:
         centuries = (last_year - moments.year) // 100
         for shift in centuries.dropna().unique():

@@ -45,13 +45,13 @@ class Field:
         if self.kind == "numeric":
             parts.append("whole numbers" if self.notation.whole else "")
             parts.append("decimal comma" if self.notation.decimal == "," else "")
-            parts.append(f"thousands parted by {self.notation.grouping!r}" if self.notation.grouping else "")
+            parts.append(f"thousands separated by {self.notation.grouping!r}" if self.notation.grouping else "")
             parts.append(f"in {unit}" if (unit := (self.notation.prefix + self.notation.suffix).strip()) else "")
         if self.kind in ("date", "duration"):
             parts.append(f"{self.date_format}, modelled as a number")
             parts.append(f"years up to {self.last_year}" if self.last_year else "")
         if self.markers:
-            parts.append(f"gaps marked {quoted(list(self.markers))[1:-1]}")
+            parts.append(f"missing values marked {quoted(list(self.markers))[1:-1]}")
         return "; ".join(filter(None, parts))
 
     def spell(self, value: float) -> str:

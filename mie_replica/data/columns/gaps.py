@@ -53,5 +53,5 @@ def marks_in_text(cells: Cells, named: Collection[str], among_numbers: Collectio
             marks.append(text)
         elif "" not in named and not (replaces_empty and (has_empty or among_numbers)):
             choice = f"Pass --missing {quoted(text)} if it is missing, or --missing {quoted(cells.name + '=')} if not"
-            raise cells.error(text, f"which may be a value or mark a missing one. {choice}")
+            raise cells.error(text, f"which may be a real value or mark a missing one. {choice}")
     return marks

@@ -23,13 +23,13 @@ def _proven_mark(sheet: Sheet, columns: Mapping[int, Sequence[str]]) -> str:
     with_commas = [j for j, mark in marks.items() if mark == ","]
     for j in with_commas:
         cells, example = sheet.columns[j], max(columns[j], key=lambda text: numbers.proven_mark([text]) == ",")
-        as_codes = f"If it lists choices, pass --nominal {quoted(cells.name)}"
+        as_codes = f"If each cell lists several choices, pass --nominal {quoted(cells.name)}"
         if with_points:
             other = quoted(with_points[0])
-            advice = f"{as_codes}; if {other} holds codes, name that instead; or write all numbers with one mark"
+            advice = f"{as_codes}; if {other} holds codes, pass that to --nominal; or use one decimal mark throughout"
             raise cells.error(example, f"but column {other} has decimal points. {advice}")
         if _may_list_choices(columns[j], sheet.dialect.separator):
-            raise cells.error(example, f"which may be two numbers or one. {as_codes}; if not, --decimal ,")
+            raise cells.error(example, f"which may be two numbers or one. {as_codes}; if not, pass --decimal ,")
     if not (with_points or with_commas):
         for j, texts in columns.items():
             values.check_mark(sheet, j, texts)

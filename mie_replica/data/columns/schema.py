@@ -70,7 +70,7 @@ class Schema:
         names = [field.name for field in self.fields]
         needed = len(names) - (names[-1] == self.target and fields == self.features)
         if not needed <= len(sheet.names) <= len(names):
-            counts = f"The table has {len(sheet.names)} columns, but the first one had {len(names)}"
+            counts = f"The file has {len(sheet.names)} columns, but the training file had {len(names)}"
             raise InputError(f"{counts}. With --no-header, give the same columns in the same order")
         return [names.index(field.name) for field in fields]
 

@@ -36,4 +36,4 @@ def check_sentinels(cells: Cells, values: Floats, missing: Sequence[str]) -> Non
                 choice = (
                     f"In place of --missing {mark}, pass --missing 'COLUMN={mark}' for each column that it is meant for"
                 )
-                raise cells.error(text, f"in the midst of its other numbers. {choice}")
+                raise cells.error(text, f"in the midst of its other numbers, so it may be real. {choice}")

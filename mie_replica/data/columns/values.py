@@ -53,8 +53,8 @@ def _misfit(cells: Cells, text: str, kind: str, remedy: str) -> InputError:
     if not any(map(str.isdigit, text)):
         remedies.append(f"if it marks a missing value, pass --missing {quoted(f'{cells.name}={text}')}")
     if cells.count([text]) == 1:
-        remedies.append(f"if the row is no case, pass --skip-rows {cells.line(text)}")
-    remedies.append(f"if the column holds categories, pass --nominal {quoted(cells.name)} (not to predict)")
+        remedies.append(f"if the row is not data, pass --skip-rows {cells.line(text)}")
+    remedies.append(f"if the column holds categories, pass --nominal {quoted(cells.name)} (except in `mie predict`)")
     return cells.error(text, f"among {kind}. {'; '.join(remedies)}")
 
 
@@ -63,7 +63,7 @@ def _levels(field: Field, cells: Cells, texts: Sequence[str]) -> Floats:
     alike = {likeness(level): level for level in field.levels}
     for text in texts:
         if level_key(text) not in codes and (level := alike.get(likeness(text))):
-            choice = f"Spell it so, or pass --missing {quoted(f'{cells.name}={text}')} if it is a new level"
+            choice = f"Use that spelling, or pass --missing {quoted(f'{cells.name}={text}')} if it is a new level"
             raise cells.error(text, f"but the model knows {quoted(level)}. {choice}")
     return np.array([codes.get(level_key(text), np.nan) for text in texts], dtype=float)
 

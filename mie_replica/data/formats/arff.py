@@ -56,7 +56,9 @@ def _attributes(lines: Iterator[tuple[int, str]]) -> tuple[list[str], dict[int, 
             continue
         match = ATTRIBUTE.match(line)
         if not match or (kind := match[2].lower()) not in (*KINDS, "date"):
-            raise InputError(f"Row {number} is no numeric, nominal, string or date attribute: {quoted(line)}. Fix it")
+            raise InputError(
+                f"Row {number} is not a numeric, nominal, string or date attribute: {quoted(line)}. Fix it"
+            )
         if kind in KINDS:
             declared[len(names)] = KINDS[kind]
         elif pattern := " ".join(_tokens(match[3])):

@@ -50,7 +50,7 @@ def _separator(content: str, no_header: bool) -> str:
     if all(" " in line for line in lines) and all(each.count(0) > len(lines) / 2 for each in counts.values()):
         return " "
     if no_header and sum(len(set(each)) == 1 and any(each) for each in counts.values()) > 1:
-        raise InputError("The rows can be cut into columns in two ways. Name the sign between them with --separator")
+        raise InputError("The rows can be cut into columns in two ways. Name the right separator with --separator")
     dialects = [SimpleDialect(sign, '"', "") for sign in counts if any(counts[sign])]
     scores = ConsistencyDetector().compute_consistency_scores("\n".join(lines), dialects)
     return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter) if dialects else ","

@@ -67,4 +67,4 @@ def _is_sum(total: str, column: Texts) -> bool:
 def _doubt(sheet: Sheet, row: int, other_reading: str, remedy: str) -> InputError:
     line, text = sheet.lines[row], quoted(" ".join(sheet.cells[row]).strip())
     advice = f"Pass --skip-rows {line} to leave it out, or {remedy} to keep it"
-    return InputError(f"Row {line}, {text}, may be a case or {other_reading}. {advice}")
+    return InputError(f"Row {line}, {text}, may be data or {other_reading}. {advice}")

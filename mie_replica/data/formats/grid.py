@@ -34,7 +34,7 @@ def sheet_from(rows: Sequence[Row], options: ReadOptions, dialect: Dialect) -> S
         if row.line not in options.skip_rows:
             (body if "".join(row.cells).strip() else blank).append(row)
     if not body:
-        raise InputError("The table is empty. It needs a row of column names, and rows below it")
+        raise InputError("The dataset is empty. It needs a row of column names, and rows below it")
     if options.no_header:
         body.insert(0, Row(0, [f"column {j + 1}" for j in range(len(body[0].cells))]))
     header, *below = body[0 if options.no_header else header_position(body) :]
@@ -57,7 +57,7 @@ def sheet_from(rows: Sequence[Row], options: ReadOptions, dialect: Dialect) -> S
 
 
 def not_in_table(line: int, cells: Iterable[str]) -> str:
-    return f"Row {line} is not part of the table: {quoted(' '.join(cells).strip())}"
+    return f"Row {line} is not part of the dataset: {quoted(' '.join(cells).strip())}"
 
 
 def _cases(header: list[str], rows: list[Row]) -> list[Row]:
@@ -106,7 +106,7 @@ def _fitted(row: Row, header: list[str]) -> list[str]:
     if found != width and any(map(str.strip, row.cells[width:] + header[found:])):
         raise InputError(
             f"Row {row.line} has {found} cells, but the header has {width}. Give it one cell for each column, with "
-            f"quotes around text that holds the separator; or, if it is no case, pass --skip-rows {row.line}"
+            f"quotes around text that holds the separator; or, if it is not data, pass --skip-rows {row.line}"
         )
     return row.cells if found == width else (row.cells + [""] * width)[:width]
 

@@ -32,7 +32,7 @@ def read_workbook(path: Path, options: ReadOptions) -> Sheet:
             columns = list(zip(*worksheet.to_python(skip_empty_area=not options.no_header), strict=True))
     except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, ParseError) as error:
         if "limit exceeded" in str(error):
-            raise InputError(f"{path} has a cell far from its table, or is too large. Save the table alone") from error
+            raise InputError(f"{path} has a cell far from its data, or is too large. Save the data alone") from error
         raise InputError(f"{path} is not a workbook, or is damaged or locked. Save it again, or as CSV") from error
     cells = np.array([cell_texts(column) for column in columns], dtype=object).T
     # With no names to go by, a column must keep its place, even behind empty ones.
@@ -42,7 +42,7 @@ def read_workbook(path: Path, options: ReadOptions) -> Sheet:
     sheet = sheet_from([Row(line, row) for line, row in enumerate(cells.tolist(), origin[0] + 1)], options, Dialect())
     spelled = {text for column, texts in zip(columns, cells.T, strict=True) for text in _spelled_here(column, texts)}
     stored = frozenset(j for j, column in enumerate(sheet.columns) if not spelled.isdisjoint(column.texts))
-    return replace(sheet, stored=stored, notes=(f"The table is on sheet {quoted(worksheet.name)}", *sheet.notes))
+    return replace(sheet, stored=stored, notes=(f"The dataset is on sheet {quoted(worksheet.name)}", *sheet.notes))
 
 
 def _spelled_here(values: Sequence[object], texts: Texts) -> Iterator[str]:

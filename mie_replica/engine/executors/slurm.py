@@ -150,6 +150,6 @@ class SlurmExecutor(DaskExecutor):
             latest = max(job_ids, key=int)
             raise InputError(
                 f"Every Slurm job ended before it reached the scheduler at {self.cluster.scheduler_address}. Of job "
-                f"{latest}, {last_words(self.logs / f'{JOB_NAME}-{latest}.err')}. Put that right, or "
+                f"{latest}, {last_words(self.logs / f'{JOB_NAME}-{latest}.err')}. Fix that, or "
                 f"{self.advice}. Finished work is kept."
             )

@@ -21,7 +21,8 @@ FEWEST_FEATURES = 2
 def _zeros_and_ones(cells: Cells) -> Floats:
     """0 and 1 keep their meaning. Of any other two values, the first in the alphabet is 0."""
     if gaps := marked(cells.texts, ["", *GAP_MARKERS]):
-        raise cells.error(gaps[0], "a gap. The study needs a complete table; for one with gaps, use `mie evaluate`")
+        problem = "a missing value. The study needs a complete dataset; for one with missing values, use `mie evaluate`"
+        raise cells.error(gaps[0], problem)
     keys = [level_key(text) for text in cells.texts]
     levels = ["0", "1"] if set(keys) <= {"0", "1"} else sorted(set(keys))
     if len(levels) > 2:

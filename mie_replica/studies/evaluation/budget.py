@@ -49,6 +49,6 @@ def within_budget(request: Request, open_parts: Collection[str]) -> tuple[Reques
         return request, []
     methods, learners = ", ".join(narrowed.selection.methods), ", ".join(narrowed.selection.learners)
     return narrowed, [
-        f"To aim at {CPU_MINUTES} CPU-minutes, this run tries {methods} with {learners}. "
+        f"To take about {CPU_MINUTES} CPU-minutes or less, this run tries only {methods} with {learners}. "
         "--methods and --learners add more"
     ]

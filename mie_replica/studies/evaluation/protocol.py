@@ -29,7 +29,9 @@ def experiments(selection: Selection, dataset: Dataset) -> list[Experiment]:
     if shape.rows < selection.folds and not selection.test:
         raise InputError(f"{shape.rows} labelled rows are too few for {selection.folds} folds. Lower --folds.")
     if any(selection.scenarios) and shape.incomplete:
-        raise InputError("--scenarios adds gaps to a complete dataset, and this one has its own. Leave it out.")
+        raise InputError(
+            "--scenarios removes values from a complete dataset, and this one already has missing values. Leave it out."
+        )
     return [
         Experiment(
             [dataset],
@@ -72,6 +74,6 @@ STUDY = Study(
     built_in={},
     from_file=from_file,
     page="mie_replica.studies.evaluation.page",
-    seeds="The folds, any added gaps and each imputation have a seed hashed from --seed and from what they are; "
+    seeds="The folds, any removal of values and each imputation have a seed hashed from --seed and their identity; "
     "imputations.csv lists the imputations' seeds, fold after fold. Weka's learners keep their default seed of 1.",
 )

@@ -39,7 +39,7 @@ def export(
     if method and not scenario:
         raise InputError("Scenario 0 is the complete data, which needs no method; leave --method out.")
     if scenario and bool(method) != bool(learner):
-        raise InputError("A cell has a --method and a --learner; give both, or neither for the rows alone.")
+        raise InputError("An accuracy needs a --method and a --learner; give both, or neither for the rows alone.")
     choices |= {"datasets": dataset, "scenarios": str(scenario), "methods": method or "MD", "learners": learner or "NB"}
     request = Request.parse(STUDY, "quick", out, **choices)
     if len(request.datasets) + len(request.selection.methods) + len(request.selection.learners) > 3:

@@ -33,7 +33,7 @@ class ImputeAndTell(Impute):
     @classmethod
     def like(cls, task: Impute) -> "ImputeAndTell":
         if not isinstance(task.imputer, MeanOrMode | MissForest | Mice | Amelia):
-            raise InputError("An export can spell out only the paper's seven methods; choose one of those.")
+            raise InputError("An export can write scripts only for the paper's seven methods; choose one of those.")
         return cls(task.of, task.imputer, task.seed, task.sees_class)
 
     def output(self, table: Table, imputed: Imputed) -> Output:
