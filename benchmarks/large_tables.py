@@ -1,9 +1,13 @@
-"""Measures every imputer and learner on growing slices of the five large tables, for the cost model.
+"""Measures every imputer and learner on growing slices of the five large datasets, for the cost model.
 
     ./install_deps.sh python benchmarks/large_tables.py [--data-dir DIR] [--datasets a,b] [--tasks Mice,J48]
 
 A series doubles its slice until one measurement takes half of --seconds. missForest's time is linear in its trees and
-incomplete columns, so it gets few. Rows are appended to measurements/large_tables.csv.
+incomplete columns, so it gets few: 3 or 30 trees, two incomplete columns and one iteration. mice on har and isolet at
+full width gets at most two iterations. Rows are appended to measurements/large_tables.csv, with each slice's size.
+
+Amelia's figures are the least certain. On har, two of its series passed the limit of 15 CPU-seconds on narrow slices,
+so its widest measured slice has 84 of har's 561 features, and 336 of isolet's 617.
 """
 
 import csv
