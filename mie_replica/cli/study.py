@@ -19,7 +19,7 @@ USUAL_2020_FOLDERS = (Path("mie-results", "2020"), Path("mie-results", "2020-sou
 @options.execution
 @reading_options()
 def replicate(**choices: Any) -> int:
-    """Run a paper's experiments, and compare our numbers with its own.
+    """Run a paper's experiments and compare with its numbers.
 
     Removes values from complete datasets, imputes them, trains classifiers and scores them. It prints a summary and
     writes report.html to the output folder. With no options, it runs a small sample of the 2020 paper in a few
