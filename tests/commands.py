@@ -1,11 +1,13 @@
 """The product and its reference programs, run as a user would."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 from mie_replica import toolchain
 from mie_replica.toolchain.environment import run
@@ -41,3 +43,11 @@ def weka_command_line(*arguments):
 def accuracies(folder):
     results = pd.read_csv(folder / "results.csv")
     return results.set_index(["dataset", "scenario", "repeat", "method", "learner"]).accuracy.sort_index()
+
+
+def program(name):
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def flowing(text):
+    return " ".join(text.split())

@@ -1,9 +1,12 @@
 import os
+import shutil
 import signal
 import sys
 from pathlib import Path
 
 import pytest
+from commands import program
+from playwright.sync_api import sync_playwright
 
 from mie_replica import cli
 from mie_replica.cli import running, study
@@ -35,3 +38,22 @@ def quickly(monkeypatch, capsys):
         return out + err
 
     return run
+
+
+@pytest.fixture(scope="module")
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def chromium(playwright):
+    return playwright.chromium.launch(executable_path=program("chromium"))
+
+
+@pytest.fixture(scope="module")
+def firefox(playwright):
+    """The system's own, which Playwright drives through WebDriver BiDi."""
+    return playwright.firefox.launch(
+        channel="moz-firefox", executable_path=shutil.which("firefox") or program("firefox-esr")
+    )

@@ -56,13 +56,15 @@ def failures(results: Results) -> list[str]:
     scores, imputations = _failed(results.results), _failed(results.imputations)
     if scores.empty and imputations.empty:
         return []
-    causes = (scores if len(scores) else imputations)["status"].value_counts()
+    failed = scores if len(scores) else imputations
+    causes, datasets = failed["status"].value_counts(), failed["dataset"].unique()
+    where = datasets[0] if len(datasets) == 1 else counted(len(datasets), "dataset")
     common = "; ".join(str(cause)[:160] for cause in causes.index[:_CAUSES_UP_FRONT])
     more = "; and more" if len(causes) > _CAUSES_UP_FRONT else ""
     counts = (
         counted(len(sheet), noun) for sheet, noun in ((scores, "score"), (imputations, "imputation")) if len(sheet)
     )
-    return [f"{' and '.join(counts)} failed: {common}{more}."]
+    return [f"{' and '.join(counts)} failed on {where} ({common}{more})."]
 
 
 def _failures(results: Results, title: Title) -> Part:

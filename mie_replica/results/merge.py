@@ -29,7 +29,7 @@ def merged_lines(folders: Sequence[Folder]) -> dict[Address, Line]:
             if kept["status"] != OK and line["status"] != STALE:
                 chosen[address] = folder, line
             elif kept is not line and line["status"] == OK:
-                for column in {*SHEETS[address[0]].values, "fingerprint"} - {"seconds"}:
+                for column in {*SHEETS[address[0]].values, "fingerprint"} - {"seconds", "note"}:
                     pair = [each.get(column, "") for each in (kept, line)]
                     if not any(pd.isna(value) or value == "" for value in pair) and not same_number(*pair):
                         cause = f"their {column} differs for {folder.describe(address)} ({pair[0]}, {pair[1]})"

@@ -16,6 +16,7 @@ class Outcome(StrEnum):
     SUPPORTED = "supported"
     PARTLY_SUPPORTED = "partly supported"
     TOO_CLOSE = "too close to call"
+    PARTLY_CONTRADICTED = "partly contradicted"
     CONTRADICTED = "contradicted"
     UNDECIDED = "undecided"
 
@@ -71,9 +72,11 @@ class Claim:
     def outcome(self) -> Outcome:
         """To be supported, a claim needs all its parts."""
         outcomes = {finding.outcome for finding in self.findings}
-        if Outcome.CONTRADICTED in outcomes:
-            return Outcome.PARTLY_SUPPORTED if Outcome.SUPPORTED in outcomes else Outcome.CONTRADICTED
-        return next(each for each in (Outcome.UNDECIDED, Outcome.TOO_CLOSE, Outcome.SUPPORTED) if each in outcomes)
+        if len(outcomes) == 1:
+            return outcomes.pop()
+        if Outcome.SUPPORTED in outcomes:
+            return Outcome.PARTLY_CONTRADICTED if Outcome.CONTRADICTED in outcomes else Outcome.PARTLY_SUPPORTED
+        return Outcome.CONTRADICTED if Outcome.CONTRADICTED in outcomes else Outcome.UNDECIDED
 
 
 def _decide(seen: Observation) -> tuple[Outcome, str]:

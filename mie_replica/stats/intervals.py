@@ -5,6 +5,7 @@ from functools import cache
 from itertools import product
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
 from mie_replica.data.table import Floats
@@ -16,6 +17,11 @@ FEWEST_REPEATS = 3
 
 Interval = tuple[float, float]
 Step = Callable[[Floats], Floats]
+
+
+def t_quantile(freedom: ArrayLike) -> Floats:
+    """How many standard deviations make half an interval."""
+    return np.asarray(special.stdtrit(freedom, (1 + LEVEL) / 2))
 
 
 @cache
@@ -49,7 +55,7 @@ def _predict(sample: Sample, theirs: int, score: Step = np.asarray, finish: Step
     # Welch and Satterthwaite: a spread that comes from one dataset is less sure than one that comes from twenty.
     denominator = (np.square(variances) / freedoms).sum(axis=0)
     freedom = np.divide(variance**2, denominator, out=np.ones_like(variance), where=denominator > 0)
-    half_width = special.stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(variance)
+    half_width = t_quantile(freedom) * np.sqrt(variance)
     return [(float(value - half), float(value + half)) for value, half in zip(finish(centre), half_width, strict=True)]
 
 

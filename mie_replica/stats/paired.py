@@ -1,4 +1,4 @@
-"""A mean difference with its interval across datasets. The dataset is the unit: its own scores share their test rows."""
+"""A mean difference with its interval across datasets. The dataset is the unit: its scores share test rows."""
 
 import math
 from dataclasses import dataclass
@@ -6,9 +6,8 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
-from mie_replica.stats.intervals import LEVEL, Interval
+from mie_replica.stats.intervals import Interval, t_quantile
 from mie_replica.stats.samples import settle
 
 FEWEST_DATASETS = 3
@@ -34,7 +33,7 @@ class Paired:
         if len(self.by_dataset) < FEWEST_DATASETS or self.by_dataset.nunique() < 2:
             return None
         count = len(self.by_dataset)
-        half_width = float(special.stdtrit(count - 1, (1 + LEVEL) / 2) * self.by_dataset.std() / math.sqrt(count))
+        half_width = float(t_quantile(count - 1) * self.by_dataset.std() / math.sqrt(count))
         return self.value - half_width, self.value + half_width
 
     @property

@@ -24,8 +24,9 @@ def r_call(imputer: Imputer | None) -> str:
             options = f'ntree = {trees}, maxiter = {iterations}, backend = "{backend}", nodesize = c(1, 5)'
             return f"missForest::missForest(x, {options})$ximp"
         case Amelia(longest_chain=steps):
-            options = "noms = if (any(sapply(x, is.factor))) names(Filter(is.factor, x)), empri = if (ridge > 0) ridge"
-            return f"Amelia::amelia(x, m = 1, p2s = 0, {options}, incheck = FALSE, emburn = c(0, {steps}))$imputations[[1]]"
+            nominal = "noms = if (any(sapply(x, is.factor))) names(Filter(is.factor, x))"
+            options = f"empri = if (ridge > 0) ridge, incheck = FALSE, emburn = c(0, {steps})"
+            return f"Amelia::amelia(x, m = 1, p2s = 0, {nominal}, {options})$imputations[[1]]"
         case RfImpute(trees=trees, iterations=iterations):
             return f"randomForest::rfImpute(x[-ncol(x)], x[[ncol(x)]], iter = {iterations}, ntree = {trees})"
     return ""

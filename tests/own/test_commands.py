@@ -40,7 +40,7 @@ def test_the_worked_example_evaluates(example):
     assert (len(results), set(results["status"]), set(results["scenario"])) == (10, {"ok"}, {0})
     assert scores["score"].tolist() == pytest.approx(results["accuracy"].tolist())
     assert (scores["low"] > scores["majority"]).all()
-    assert "The pattern of gaps" in (out / "report.html").read_text()
+    assert "The pattern of missing values" in (out / "report.html").read_text()
     assert "All are identical" in mie("verify", out, "--sample", 8).stdout
 
 

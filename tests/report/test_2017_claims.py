@@ -47,7 +47,7 @@ def results(gain=as_the_paper_says, tables=14, runs=10, keep=lambda rows: rows):
 
 
 def outcomes(found):
-    return [claim.outcome for claim in check_claims(Analysis2017(found))]
+    return [claim.outcome for topic in check_claims(Analysis2017(found)) for claim in topic.claims]
 
 
 def test_significance_is_a_paired_t_test():
@@ -75,18 +75,25 @@ def test_results_like_the_papers_support_every_claim():
     assert outcomes(results()) == [Outcome.SUPPORTED] * 10
 
 
-def test_the_opposite_results_support_none():
-    assert outcomes(results(lambda *cell: -as_the_paper_says(*cell))) == [Outcome.CONTRADICTED] * 10
+@pytest.mark.parametrize("gain", [lambda *cell: -as_the_paper_says(*cell), lambda *_: 0])
+def test_the_opposite_results_support_none_and_neither_does_no_effect(gain):
+    assert set(outcomes(results(gain))) == {Outcome.CONTRADICTED, Outcome.PARTLY_CONTRADICTED}
 
 
-def test_no_effect_at_all_supports_none():
-    assert outcomes(results(lambda *_: 0)) == [Outcome.CONTRADICTED] * 10
+def test_one_run_decides_nothing():
+    assert outcomes(results(tables=3, runs=1)) == [Outcome.UNDECIDED] * 10
 
 
-def test_one_run_leaves_just_the_claims_of_significance_undecided():
-    found = outcomes(results(tables=3, runs=1))
-    assert [number for number, each in enumerate(found, 1) if each is not Outcome.SUPPORTED] == [3, 6, 7, 9]
-    assert Outcome.CONTRADICTED not in found
+def test_a_lead_within_the_noise_is_too_close_to_call():
+    def noisy(rows):
+        return rows.assign(accuracy=rows.accuracy + np.random.default_rng(0).normal(size=len(rows)))
+
+    def close(learner, method, rate):
+        return 3 if (learner, method) == ("LR", "MIEM") else 0.01 * (method == "MIEM")
+
+    report = build(results(close, tables=4, runs=3, keep=noisy))
+    assert [found.outcome for found in report.claims[0].findings[:3]] == ["supported", *["too close to call"] * 2]
+    assert "it is supported for LR; too close to call for TAN" in report.answer[0]
 
 
 def test_two_tables_decide_nothing():

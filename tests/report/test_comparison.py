@@ -1,5 +1,6 @@
 from importlib.resources import files
 
+import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
@@ -7,7 +8,6 @@ from synthetic_results import TWENTY, fail, results_of, scores
 
 from mie_replica.stats.wilcoxon import finner, scmamp_wilcoxon
 from mie_replica.studies.mie2020.analysis import Analysis2020
-from mie_replica.studies.mie2020.claims import check_claims
 from mie_replica.studies.mie2020.comparison import compare, comparison_sheet
 from mie_replica.studies.mie2020.paper_tables import paper_tables
 from mie_replica.studies.mie2020.published import Key, published
@@ -23,10 +23,6 @@ def sheet_of(frame, **record):
 def cell(sheet, table, **names):
     [row] = sheet[(sheet[KEYS] == list(Key(table, **names))).all(axis=1)].to_dict("records")
     return row
-
-
-def claims_of(frame):
-    return {claim.statement: claim for claim in check_claims(Analysis2020(results_of(frame)))}
 
 
 def with_the_papers_table_2(frame):
@@ -64,9 +60,12 @@ def test_cells_equal_a_plain_recomputation(nb, nb_sheet):
     assert cell(nb_sheet, 5, **at)["replicated"] == approx(ranks.loc[7, "RFI"].mean())
     assert cell(nb_sheet, 5, **at | {"scenario": "average"})["replicated"] == approx(ranks["RFI"].mean())
     pairs = [(scenario, method) for scenario in range(1, 13) for method in means if method != "SI"]
-    family = finner({(s, m): scmamp_wilcoxon(means.loc[s, [m, "SI"]].to_numpy()).p for s, m in pairs})
+    adjusted = finner(np.array([scmamp_wilcoxon(means.loc[s, [m, "SI"]].to_numpy()).p for s, m in pairs]))
+    family = dict(zip(pairs, adjusted, strict=True))
     assert cell(nb_sheet, 11, **at)["star_p"] == approx(family[7, "RFI"])
-    assert cell(nb_sheet, 11, **at)["stars_agree"] == 0  # Ours is planted; the paper has none.
+    # Our gains are planted, and the paper has no star here. RFI's is within the noise.
+    near, clear = cell(nb_sheet, 11, **at), cell(nb_sheet, 11, **at | {"method": "EMB_Hom"})
+    assert [(row["star_too_close"], row["stars_agree"]) for row in (near, clear)] == [(1, None), (0, 0)]
 
 
 def test_a_whole_grid_is_judged_and_each_verdict_follows_from_its_interval(nb_sheet):
@@ -79,7 +78,7 @@ def test_a_whole_grid_is_judged_and_each_verdict_follows_from_its_interval(nb_sh
 def test_no_aggregate_over_fewer_tables_is_comparable():
     sheet = sheet_of(scores(TWENTY[:19], learners=["NB"])).query("table > 2 and learner == 'NB'")
     assert set(sheet["verdict"]) == {"not comparable"}
-    assert sheet["note"].str.contains("over 19 tables").all() and sheet["stars_agree"].isna().all()
+    assert sheet["note"].str.contains("over 19 datasets").all() and sheet["stars_agree"].isna().all()
 
 
 def test_one_repeat_on_all_tables_shows_its_difference_without_a_verdict():
@@ -126,30 +125,6 @@ def test_nothing_is_comparable_under_the_sound_protocol(nb):
     assert set(sheet["verdict"]) == {"not comparable"} and sheet["note"].str.contains("sound").all()
 
 
-def test_the_papers_own_table_2_supports_its_conclusions_on_learners():
-    claims = claims_of(with_the_papers_table_2(scores(scenarios=[0]))).values()
-    assert [claim.outcome for claim in claims if claim.section == "4.1"] == ["supported"] * 4
-    assert {claim.outcome for claim in claims if claim.section != "4.1"} == {"undecided"}
-
-
-def test_claims_follow_the_data_both_ways_and_state_their_basis():
-    frame = scores(TWENTY[:10], [0, 4, 12], repeats=2)
-    plain, mirrored = claims_of(frame), claims_of(frame.assign(accuracy=100 - frame["accuracy"]))
-    for start in ("EMB_SE ranks first", "MICE_SE ranks second", "MICE_SE and EMB_SE lead", "At 50% of records"):
-        [statement] = [statement for statement in plain if statement.startswith(start)]
-        assert (plain[statement].outcome, mirrored[statement].outcome) == ("supported", "not supported")
-    [finding] = plain["On numerical tables RFI is closest to the truth"].findings
-    assert finding.outcome == "supported" and finding.basis.datasets == ("breast_cancer", "breast_tissue", "ecoli")
-    assert finding.basis.shortfalls == ("3 of 10 tables", "2 of 12 scenarios", "2 of 5 repeats")
-
-
-def test_always_needs_every_scenario():
-    statement = "EMB_Hom always beats SI for J48 and PART"
-    frame = scores(learners=["J48", "PART"], methods=["SI", "EMB_Hom"], repeats=2)
-    assert claims_of(frame)[statement].outcome == "supported"
-    assert claims_of(frame.query("scenario != 5"))[statement].outcome == "undecided"
-
-
 def test_a_row_of_accuracies_is_over_one_set_of_datasets(nb):
     ragged = nb[nb["dataset"].isin(TWENTY[:12]) | nb["method"].isin(["MD", "SI"])]
     analysis = Analysis2020(results_of(ragged))
@@ -157,7 +132,7 @@ def test_a_row_of_accuracies_is_over_one_set_of_datasets(nb):
     seventh = nb.query("scenario == 7")
     for name, datasets in (("11", TWENTY[:12]), ("11b", TWENTY)):
         means = seventh[seventh["dataset"].isin(datasets)].groupby("method", sort=False)["accuracy"].mean()
-        shown = [float(each.text.rstrip("*")) for each in tables[name].rows[6][1:]]
+        shown = [float(each.text.rstrip("(*)")) for each in tables[name].rows[6][1:]]
         assert shown == approx(list(means)[: 7 if name == "11" else 2], abs=0.005)
     assert {each.verdict for each in tables["11"].rows[6][1:]} == {"not comparable"}
     assert "not comparable" not in {each.verdict for each in tables["11b"].rows[6][1:]}

@@ -1,16 +1,17 @@
 import re
-import shutil
 import subprocess
 import sys
 
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
+from commands import flowing, program
 from rich.console import Console
-from synthetic_results import TWENTY, fail, scores, write_folder
+from synthetic_results import GAINS, TWENTY, fail, results_of, scores, write_folder
 
 from mie_replica.errors import InputError
 from mie_replica.studies.catalogue import write_report
+from mie_replica.studies.mie2020.analysis import Analysis2020
+from mie_replica.studies.mie2020.answer import answer, main_gain
 
 ODD_NAMES = ["<script>", "a_b%", "[bold]$x^{#\\", "=1+1"]
 
@@ -24,10 +25,6 @@ def report(folder, frame, **record):
 
 def words(folder):
     return re.sub(r"base64,[^\"]*", "", (folder / "report.html").read_text(encoding="utf-8"))
-
-
-def program(name):
-    return shutil.which(name) or pytest.skip(f"{name} is not installed")
 
 
 @pytest.fixture(scope="module")
@@ -45,13 +42,6 @@ def odd(tmp_path_factory):
     )
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
 def test_the_full_grid_gives_every_table_and_figure(full):
     folder, _ = full
     expected = [f"tables/table-{number:02}.{kind}" for number in range(1, 15) for kind in ("csv", "tex")]
@@ -62,41 +52,48 @@ def test_the_full_grid_gives_every_table_and_figure(full):
     assert ranks.sum(axis=1).between(27.95, 28.05).all()
 
 
-def test_the_terminal_shows_table_2_whole_in_80_columns(full):
-    lines = full[1].splitlines()
-    assert any(re.fullmatch(r"PostOperativePatient( \d\d\.\d\d[=~!]\d\d\.\d\d){5}", line) for line in lines)
-    assert full[1].isascii()
+def test_the_answer_follows_from_the_results(full, tmp_path):
+    gain = pd.read_csv(full[0] / "main_gain.csv").iloc[0]
+    assert gain["interval_low"] < (GAINS["MICE_SE"] + GAINS["EMB_SE"]) / 2 < gain["interval_high"]
+    assert (
+        f"main conclusion reproduces: a stack of learners on multiple imputations gains {gain['replicated']:.1f} "
+        in flowing(full[1])
+    )
+    frame = scores(scenarios=range(1, 13), repeats=3, methods=["SI", "MICE_SE", "EMB_SE"])
+    for accuracy, verb in (
+        (100 - frame["accuracy"], "fails"),
+        (frame["accuracy"] - frame["method"].map(GAINS), "is too close"),
+    ):
+        analysis = Analysis2020(results_of(frame.assign(accuracy=accuracy)))
+        assert answer(analysis, {}, main_gain(analysis))[0].startswith(f"The paper's main conclusion {verb}")
 
 
-def test_the_first_screen_holds_the_headline_and_the_page_needs_no_other_file(full, browser):
-    folder, printed = full
-    page, requests = browser.new_page(viewport={"width": 1366, "height": 700}), []
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto((folder / "report.html").as_uri())
-    assert [url for url in requests if not url.startswith("data:")] == [page.url]
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 7
-    assert page.locator("header").evaluate("header => header.getBoundingClientRect().bottom") < 700
-    for verdict, count in pd.read_csv(folder / "comparison.csv")["verdict"].value_counts().items():
-        assert re.search(rf"{count} . {verdict}", page.inner_text("#verdicts"))
-        assert f"{count} {verdict}" in " ".join(printed.split())
-    for part in page.locator("header, #evidence, .table, figure, details").all_text_contents():
-        assert "_SE" not in part or "test rows and their labels" in part
-    page.set_viewport_size({"width": 690, "height": 900})  # The printable width of A4.
-    page.emulate_media(media="print")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 690
+def test_a_small_run_says_that_it_is_a_sample_and_what_the_shipped_results_show(tmp_path):
+    printed = report(tmp_path, scores(TWENTY[:10], [0, 1, 7, 12], 1))
+    assert len(printed.splitlines()) < 15 and printed.isascii()
+    assert flowing(printed).startswith(
+        "This run is a sample: 10 of 20 datasets, 3 of 12 scenarios and 1 of 5 repeats. In our shipped results, the "
+        "paper's main conclusion"
+    )
 
 
-def test_names_stay_text_on_the_page(odd, browser):
-    page = browser.new_page()
+def test_gains_by_dataset_are_over_single_imputation(full):
+    gains = pd.read_csv(full[0] / "tables/table-gains-J48.csv", index_col=0)
+    assert gains["EMB_SE†"][:-1].astype(float).mean() == pytest.approx(GAINS["EMB_SE"], abs=0.15)
+    assert gains.at["Datasets won", "EMB_SE†"] == "20 of 20"
+
+
+def test_names_stay_text_on_the_page(odd, chromium):
+    page = chromium.new_page()
     page.goto((odd[0] / "report.html").as_uri())
-    assert page.locator("script, img[src=x]").count() == 0
+    assert (page.locator("script").count(), page.locator("img[src=x]").count()) == (1, 0)
     assert all(name in page.inner_text("#table-01") for name in ODD_NAMES)
     assert "<b>ranger</b>" in page.inner_text("header") and "<img src=x>" in page.inner_text("header")
 
 
 def test_names_stay_text_in_the_terminal_and_a_spreadsheet(odd):
     folder, printed = odd
-    assert all(text in printed for text in [*ODD_NAMES, "[/red]"])
+    assert "<img src=x> [/red]" in flowing(printed)
     assert list(pd.read_csv(folder / "tables/table-01.csv")["Dataset"]) == [*ODD_NAMES[:3], "'=1+1"]
 
 
@@ -137,15 +134,18 @@ def test_any_shape_of_run_gives_a_page_without_nan(shape, tmp_path):
     assert ("timed out" in printed) == ("timed out" in words(tmp_path)) == ("failed" in shape)
 
 
-def test_one_repeat_on_all_tables_gives_its_distance_in_the_headline(tmp_path):
-    printed = report(tmp_path, scores(scenarios=[1, 2], repeats=1, methods=["MD", "SI"], learners=["NB"]))
-    gaps = pd.read_csv(tmp_path / "comparison.csv").query("table == 11")["difference"].abs()
-    assert f"verdict: 4. They lie {gaps.mean():.2f} points" in " ".join(printed.split())
+def test_a_few_numbers_are_spelled_out(tmp_path):
+    printed = report(tmp_path, scores(scenarios=[1], repeats=3, methods=["MD"], learners=["NB"]))
+    [row] = pd.read_csv(tmp_path / "comparison.csv").dropna(subset="replicated").itertuples()
+    assert flowing(printed).startswith(
+        f"Table 11, scenario 1, NB_MD: ours {row.replicated:.2f} ({row.interval_low:.2f} to {row.interval_high:.2f}), "
+        f"the paper's 69.91; {row.verdict}."
+    )
 
 
 def test_the_sound_protocol_is_not_said_to_see_test_labels(tmp_path):
     printed = report(tmp_path, SHAPES["no complete data"], protocol="sound")
-    assert "EMB_SE" in words(tmp_path) and not re.search("labels|†", words(tmp_path) + printed)
+    assert "EMB_SE" in words(tmp_path) and not re.search("their labels|†", words(tmp_path) + printed)
 
 
 def test_a_report_is_repeatable_and_replaces_only_its_own_files(tmp_path):

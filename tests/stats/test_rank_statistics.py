@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
+from scipy import stats
 
-from mie_replica.stats.ranks import UndefinedError, friedman, mean_ranks, nemenyi
+from mie_replica.stats.ranks import UndefinedError, friedman, friedman_p, mean_ranks, nemenyi
 from mie_replica.stats.wilcoxon import finner, scmamp_wilcoxon, textbook_wilcoxon
 
 DEMSAR, HERRERA, GARCIA = "demsar-2006-table6", "garcia-herrera-2008", "garcia-2010"
@@ -67,13 +68,13 @@ def test_scmamps_wilcoxon_gives_the_reference_values(read, name, statistics, p):
     ],
 )
 def test_finner_gives_the_reference_values(raw, adjusted):
-    assert list(finner(dict(enumerate(raw))).values()) == approx(adjusted, rel=1e-6)
+    assert finner(np.array(raw)) == approx(adjusted, rel=1e-6)
 
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=12))
 def test_finner_keeps_the_order_and_lies_between_raw_and_bonferroni(raw):
-    adjusted = list(finner(dict(enumerate(sorted(raw)))).values())
+    adjusted = list(finner(np.sort(raw)))
     assert adjusted == sorted(adjusted)
     assert all(p - 1e-12 <= q <= min(1, p * len(raw)) + 1e-12 for p, q in zip(sorted(raw), adjusted, strict=True))
 
@@ -107,9 +108,17 @@ def test_full_agreement_has_a_p_value():
 
 @pytest.mark.parametrize(
     ("scores", "reason"),
-    [([[1, 2, 3]], "2 or more tables"), ([[1, 2]] * 3, "3 or more methods"), ([[1, 1, 1]] * 3, "tie"),
+    [([[1, 2, 3]], "2 or more datasets"), ([[1, 2]] * 3, "3 or more methods"), ([[1, 1, 1]] * 3, "tie"),
      ([[1, 2, np.nan]] * 3, "a score for every method")],
 )  # fmt: skip
 def test_an_undefined_test_gives_its_reason(scores, reason):
     with pytest.raises(UndefinedError, match=reason):
         friedman(np.array(scores, dtype=float))
+
+
+def test_many_tests_at_once_equal_each_alone_and_scipys():
+    many = np.random.default_rng(0).integers(0, 6, (30, 12, 4)).astype(float)
+    assert friedman_p(many) == approx([stats.friedmanchisquare(*scores.T).pvalue for scores in many])
+    p = scmamp_wilcoxon(many[..., :2]).p
+    assert p == approx([scmamp_wilcoxon(scores[:, :2]).p for scores in many])
+    assert finner(p.reshape(10, 3))[:, 1] == approx(finner(p[1::3]))

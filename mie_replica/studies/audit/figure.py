@@ -32,7 +32,8 @@ SHOWN = {
 MEAN, HEAVIEST = {"color": BLUE, "marker": "o"}, {"color": RED, "marker": "D", "markerfacecolor": "white"}
 CAPTION = (
     "Mean differences in accuracy, with 95% paired intervals across datasets. A row on fewer than "
-    f"{FEWEST_DATASETS} datasets shows each dataset as a cross. Rows differ in their scenarios and repeats, which the tables below give."
+    f"{FEWEST_DATASETS} datasets shows each dataset as a cross. "
+    "Rows differ in their scenarios and repeats, which the tables below give."
 )
 
 

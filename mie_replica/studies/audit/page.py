@@ -27,9 +27,10 @@ QUESTIONS = {
     "the same stack, on their one version of the training rows. Its vote pools five models, so here SI gets five "
     "too, each on a bootstrap sample.",
     c.LABELS: "Under the sound protocol the meta-learner is trained on out-of-fold predictions for the training rows. "
-    "The first rows take the same missing values, imputations and base models, and change only that. The sound protocol also "
-    "loses values completely at random, has the intended classes, and hides the class from imputers, so its gains are not the paper's "
-    "less what test labels add. The row against RF sets each meta-learner, and their mean, against that one learner.",
+    "The first rows take the same missing values, imputations and base models, and change only that. The sound "
+    "protocol also loses values completely at random, has the intended classes, and hides the class from imputers, so "
+    "its gains are not the paper's less what test labels add. The row against RF sets each meta-learner, and their "
+    "mean, against that one learner.",
     c.SET_UP: "Each row changes one thing in the published protocol, so its stacks still see test labels. Only Spect "
     "and Semeion have another intended class.",
     c.FUTURE_WORK: "Under the published protocol, so the stacks see test labels. Under MAR a cell is likelier to go "

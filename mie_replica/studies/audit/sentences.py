@@ -122,5 +122,5 @@ def opening(found: Found) -> list[str]:
         f"This audit {cause(whole, on_si, rest)}.",
         f"Against filling in means, the paper's stack of five learners {in_words(whole)}. The same stack on means "
         f"{in_words(on_si)}. Using multiple imputation within the stack {in_words(rest)}.",
-        *say(found, (c.SOUND_GAIN, "The paper's stack also learns from test labels. Under a sound protocol it {}.")),
+        *say(found, (c.SOUND_GAIN, "That stack also learns from test labels. Run soundly, without them, it {}.")),
     ]

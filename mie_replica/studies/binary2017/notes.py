@@ -19,9 +19,8 @@ RULES = (
     "t-test, at each rate named."
 )
 _LEAK = (
-    "The published protocol imputes the whole dataset, class included, before it cuts the folds, as the paper did. Test "
-    "rows and their classes therefore shape the training rows, so the imputers' scores are not estimates of accuracy "
-    "on new data. To judge imputers on a dataset of your own, use --protocol sound."
+    "As in the paper, the whole dataset is imputed, class included, before the folds are cut. Test rows therefore "
+    "shape the training rows, so these scores are not estimates of accuracy on new data; --protocol sound gives those."
 )
 _SOUND = "The sound protocol imputes inside each training fold. The paper did not, so this is a different experiment."
 

@@ -20,6 +20,7 @@ from mie_replica.studies.binary2017.paper_tables import paper_tables
 from mie_replica.studies.binary2017.protocol import METHODS as DEFINITIONS
 from mie_replica.studies.calls import calls
 
+IN_WORDS = {"MF": "missForest", "HD": "hot deck", "MILR": "mice", "MIEM": "Amelia"}
 GLOSSARY = {
     "Basics": terms.BASICS | terms.some(terms.JUDGING, "redraw") | terms.OUR_RESULTS,
     "This study": terms.some(terms.SINGLE_METHODS, BASELINE) | terms.some(terms.LEARNERS, "NB") | terms.BINARY_STUDY,
@@ -28,7 +29,7 @@ GLOSSARY = {
 
 def _answer(analysis: Analysis2017, topics: list[Topic]) -> list[str]:
     [headline] = topics[0].claims
-    claim = "The paper's main claim is that Amelia is the best imputer for LR, TAN and SVM, and not for NB."
+    claim = "The paper's main claim is that Amelia is the best imputer for the learners LR, TAN and SVM, but not NB."
     if headline.outcome is Outcome.UNDECIDED:
         said = [f"{claim} This run is too small to test it."]
     else:
@@ -42,8 +43,8 @@ def _answer(analysis: Analysis2017, topics: list[Topic]) -> list[str]:
     except UndefinedError:
         return said
     if len(reductions):
-        each = listed([f"{name} {value:.1f}%".replace("-", "−") for name, value in reductions.items()])
-        said.append(f"Over all learners and rates, the imputers remove these shares of the errors: {each}.")
+        each = listed([f"{IN_WORDS[str(name)]} {value:.1f}%".replace("-", "−") for name, value in reductions.items()])
+        said.append(f"Against leaving the values missing, the imputers remove these shares of the errors: {each}.")
     return said
 
 
@@ -57,7 +58,7 @@ def _rests_on(analysis: Analysis2017) -> list[str]:
     rates = f", at rates of {listed([f'{rate}%' for rate in analysis.rates])}" if analysis.rates else ""
     combinations = len(analysis.origins) * len(analysis.learners) * len(rows.groupby(["scenario", "method"]))
     ragged = ", though not in every combination" if len(runs) < combinations else ""
-    grid = f"The methods are {listed(list(rows['method'].unique()))}, with {listed(analysis.learners)}{rates}{ragged}."
+    grid = f"The methods are {listed([name for name in METHODS if name in set(rows['method'])]) or 'none'}, with {listed(analysis.learners)}{rates}{ragged}."
     return [said, grid, notes.UNAVAILABLE, *notes.protocol_note(analysis)]
 
 

@@ -69,7 +69,8 @@ def gap_patterns(table: Mapping[str, Any], in_file: Sequence[str], rows: int) ->
 
 def gaps_figure(table: Mapping[str, Any], in_file: Sequence[str], rows: int) -> Figure:
     caption = (
-        "Above, each column's share of missing values. Below, the commonest combinations of missing values (dark) and their rows. "
+        "Above, each column's share of missing values. "
+        "Below, their commonest combinations (dark) and their rows. "
         f"At most {MOST_COLUMNS} columns are shown, and none that is complete."
     )
     return Figure("gaps", "The pattern of missing values", caption, gap_patterns(table, in_file, rows))

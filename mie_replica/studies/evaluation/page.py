@@ -32,7 +32,8 @@ GLOSSARY = {
 }
 HOW_TO_READ = (
     "SI_Bag and SI_SE are the ensembles' controls. What they gain on SI is due to the ensemble. Only what a vote or a "
-    "stack gains on them, and on SI, is due to multiple imputation. Every learner is also told which values were missing.",
+    "stack gains on them, and on SI, is due to multiple imputation. "
+    "Every learner is also told which values were missing.",
     "Sensitivity is the share of a class's rows that were right, and balanced accuracy its mean over the classes. "
     "AUC is the chance that two rows of different classes are ranked rightly, as a mean over the pairs of classes. "
     "The Brier score is the squared error of the probabilities, from 0 (best) to 1.",

@@ -75,13 +75,15 @@ def remarks(compared: dict[Key, Compared]) -> list[str]:
         distances = np.abs(_differences(means))
         half_width = np.median([np.ptp(cell.interval) / 2 for cell in means if cell.interval])
         said.append(
-            f"In Tables 10 to 14, our {len(means):,} judged accuracies lie {distances.mean():.2f} points from the paper's "
-            f"on average, and {distances.max():.2f} at most. Their median interval is ±{half_width:.2f} points."
+            f"In Tables 10 to 14, our {len(means):,} judged accuracies lie {distances.mean():.2f} points from "
+            f"the paper's on average, and {distances.max():.2f} at most. "
+            f"Their median interval is ±{half_width:.2f} points."
         )
     if by_interval := [cell.verdict for cell in compared.values() if cell.interval]:
         said.append(
-            f"Of the {len(by_interval):,} numbers that are judged by an interval, {by_interval.count(Verdict.DIFFERS):,} "
-            f"fall outside; chance alone would put about {(1 - LEVEL) * len(by_interval):.0f} there."
+            f"Of the {len(by_interval):,} numbers that are judged by an interval, "
+            f"{by_interval.count(Verdict.DIFFERS):,} fall outside; "
+            f"chance alone would put about {(1 - LEVEL) * len(by_interval):.0f} there."
         )
     if starred := [cell for cell in compared.values() if cell.ours.stars and cell.ours.stars_comparable]:
         agree = [cell.stars_agree for cell in starred]

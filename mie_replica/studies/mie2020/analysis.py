@@ -101,7 +101,7 @@ class Analysis2020:
 
     @cached_property
     def points(self) -> dict[str, pd.DataFrame]:
-        """Figures 5 to 9: by learner, accuracy with a row for each dataset and scenario and a column for each method."""
+        """Figures 5 to 9: by learner, a row for each dataset and scenario and a column for each method."""
         rows = self.gapped
         return {name: _means(rows[rows["learner"] == name], "accuracy", "method", METHODS) for name in LEARNERS}
 

@@ -58,9 +58,9 @@ def _conclusion(gain: MainGain) -> str:
     verb = "reproduces" if gain.interval_low > 0 else "fails" if gain.interval_high < 0 else "is too close to call"
     about = "an estimated " if gain.basis == Basis.ESTIMATED else ""
     return (
-        f"main conclusion {verb}: a stack of learners on multiple imputations gains {about}{gain.replicated:.1f} points "
-        f"of accuracy over filling in means ({gain.interval_low:.1f} to {gain.interval_high:.1f}), where the paper has "
-        f"{gain.published:.1f}."
+        f"main conclusion {verb}: a stack of learners on multiple imputations gains {about}"
+        f"{gain.replicated:.1f} points of accuracy over filling in means ({gain.interval_low:.1f} to "
+        f"{gain.interval_high:.1f}), where the paper has {gain.published:.1f}."
     )
 
 

@@ -29,9 +29,7 @@ def _gains(analysis: Analysis2020, learner: str, rows: pd.DataFrame) -> list[Par
     means, body = gains.groupby("dataset").mean().transform(settle), []
     for name in (name for name in analysis.datasets if name in means.index):
         own = gains.xs(name)
-        each = [
-            Cell(signed(own[method].mean()), below=[f"wins {sum(own[method] > 0)} of {len(own)}"]) for method in gains
-        ]
+        each = [Cell(signed(gain.mean()), below=[f"wins {sum(gain > 0)} of {len(own)}"]) for _, gain in own.items()]
         body.append([*cells(_label(name, rows), fixed(points[CONTROL].xs(name).mean(), 1)), *each])
     won = [Cell(f"{sum(means[method] > 0)} of {len(means)}", bold=True) for method in gains]
     body.append([Cell("Datasets won", bold=True), Cell(""), *won])

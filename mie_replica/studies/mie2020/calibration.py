@@ -3,19 +3,26 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mie_replica.data.table import Floats
 from mie_replica.stats.correlation import correlated_normals, correlations, shared_correlation
+from mie_replica.stats.intervals import t_quantile
 from mie_replica.stats.redraws import REDRAWS
 from mie_replica.stats.samples import Errors
 from mie_replica.studies.mie2020.cuts import COPY_OF
 from mie_replica.studies.mie2020.grid import COMPLETE, LEARNERS, METHODS, SCENARIOS, STACKED
 from mie_replica.studies.mie2020.scaling import HEAVY_SCENARIOS, SLOPE, estimate
 
-AXES = {"dataset": list(COPY_OF), "learner": list(LEARNERS), "scenario": list(SCENARIOS), "method": list(METHODS)}
+AXES: dict[str, list[Any]] = {
+    "dataset": list(COPY_OF),
+    "learner": list(LEARNERS),
+    "scenario": list(SCENARIOS),
+    "method": list(METHODS),
+}
 FAMILIES = (
     dict.fromkeys(METHODS, "one model") | {"MICE_Hom": "vote", "EMB_Hom": "vote"} | dict.fromkeys(STACKED, "stack")
 )
@@ -59,7 +66,7 @@ class Calibration:
 
     def size_of(self, cells: pd.DataFrame) -> Floats:
         """The standard deviation of each cell's error."""
-        return self.sizes.reindex(pd.MultiIndex.from_frame(with_kinds(cells)[KIND])).to_numpy(dtype=np.float64)
+        return np.asarray(self.sizes.loc[pd.MultiIndex.from_frame(with_kinds(cells)[KIND])])
 
     @cached_property
     def correlations(self) -> list[Floats]:
@@ -71,10 +78,20 @@ class Calibration:
         return [shared_correlation(between_datasets), *others]
 
 
+def covered(errors: pd.DataFrame) -> "pd.Series[bool]":
+    """Whether each error lies inside the interval that a calibration without its dataset gives."""
+    inside = np.zeros(len(errors), dtype=bool)
+    for dataset in errors["dataset"].unique():
+        own = (errors["dataset"] == dataset).to_numpy()
+        others = Calibration(errors[~own])
+        inside[own] = errors.loc[own, "error"].abs() <= t_quantile(others.freedom) * others.size_of(errors[own])
+    return pd.Series(inside, index=errors.index)
+
+
 def _cube(values: "pd.Series[float]") -> Floats:
     """With NaN where there is no value."""
     whole = values.reindex(pd.MultiIndex.from_tuples(product(*AXES.values())))
-    return whole.to_numpy(dtype=np.float64).reshape([len(names) for names in AXES.values()])
+    return np.asarray(whole, dtype=np.float64).reshape([len(names) for names in AXES.values()])
 
 
 class EstimationErrors:
@@ -90,6 +107,7 @@ class EstimationErrors:
 
     def __call__(self, datasets: Sequence[str], keys: Sequence[tuple[str, int, str]], estimated: Floats) -> Errors:
         draws, columns = np.zeros((REDRAWS, *estimated.shape)), [self._places[key] for key in keys]
-        for at in np.flatnonzero(estimated.any(axis=1)):
-            draws[:, at] = estimated[at] * self._draws[datasets[at]][:, columns]
+        for at, (dataset, shares) in enumerate(zip(datasets, estimated, strict=True)):
+            if shares.any():
+                draws[:, at] = shares * self._draws[dataset][:, columns]
         return Errors(draws, self._freedom)

@@ -1,32 +1,36 @@
 """What the report's numbers rest on: which scores are measured, which are estimated, and how well."""
 
+import pandas as pd
+
 from mie_replica.report.model import Cell, Part, ReportTable, cells
 from mie_replica.report.wording import extent, fixed, listed
 from mie_replica.stats.samples import counted, plural
 from mie_replica.studies.mie2020.analysis import Analysis2020
-from mie_replica.studies.mie2020.calibration import root_mean_square
+from mie_replica.studies.mie2020.calibration import covered, root_mean_square
 from mie_replica.studies.mie2020.cuts import CUT
-from mie_replica.studies.mie2020.grid import LEARNERS, REPEATS, SCENARIOS
+from mie_replica.studies.mie2020.grid import LEARNERS, METHODS, REPEATS, SCENARIOS
 from mie_replica.studies.mie2020.notes import title
 
 
+def _measured(rows: pd.DataFrame) -> str:
+    methods_by_count: dict[int, list[str]] = {}
+    for method, count in rows.groupby("method", sort=False)["dataset"].nunique().items():
+        methods_by_count.setdefault(count, []).append(str(method))
+    each = [
+        f"{'all seven methods' if len(own) == len(METHODS) else listed(own)} on {counted(count, 'dataset')}"
+        for count, own in methods_by_count.items()
+    ]
+    repeats = rows.groupby(["dataset", "scenario", "method", "learner"]).size()
+    sizes = [counted(rows[factor].nunique(), factor) for factor in ("scenario", "learner")]
+    sizes.append(f"{extent(repeats)} {plural('repeat', repeats.max())}")
+    return f"We measured {'; '.join(each)}, with {listed(sizes)}."
+
+
 def rests_on(analysis: Analysis2020) -> list[str]:
-    scored, said = analysis.gapped.dropna(subset="accuracy"), []
+    scored = analysis.gapped.dropna(subset="accuracy")
     estimated = [name for name in analysis.datasets if name in set(scored.loc[scored["estimated"], "dataset"])]
     measured = scored[~scored["dataset"].isin(estimated)]
-    methods_by_count: dict[int, list[str]] = {}
-    for method, count in measured.groupby("method", sort=False)["dataset"].nunique().items():
-        methods_by_count.setdefault(count, []).append(str(method))
-    if methods_by_count:
-        repeats = measured.groupby(["dataset", "scenario", "method", "learner"]).size()
-        each = [
-            f"{f'all {len(own)} methods' if len(own) == len(analysis.methods) > 2 else listed(own)} on {counted(count, 'dataset')}"
-            for count, own in methods_by_count.items()
-        ]
-        sizes = f"{counted(measured['scenario'].nunique(), 'scenario')}, {counted(measured['learner'].nunique(), 'learner')}"
-        said.append(
-            f"Measured: {'; '.join(each)}, with {sizes} and {extent(repeats)} {plural('repeat', repeats.max())}."
-        )
+    said = [_measured(measured)] if len(measured) else []
     if estimated:
         said.append(
             f"On {counted(len(estimated), 'costly dataset')} ({listed(list(map(title, estimated)))}), "
@@ -52,7 +56,7 @@ def coverage_table(analysis: Analysis2020) -> list[Part]:
 
     rows = [[*cells(title(name)), *(cell(name, method) for method in analysis.methods)] for name in analysis.datasets]
     whole = len(SCENARIOS) * REPEATS * len(LEARNERS)
-    note = f"The paper has {whole} in each cell: {len(SCENARIOS)} scenarios, {REPEATS} repeats and {len(LEARNERS)} learners."
+    note = f"The paper has {whole} in each cell: one for each scenario, repeat and learner."
     columns, notes = ["Dataset", *analysis.headings(analysis.methods)], [note, *analysis.leak_note(analysis.methods)]
     return [ReportTable("How many scores are measured", columns, rows, notes=notes)] if len(scored) else []
 
@@ -68,12 +72,16 @@ def estimates(analysis: Analysis2020) -> list[Part]:
         "and their correlation between datasets, methods, learners and scenarios, are part of every interval, star and "
         "claim. A measured score always replaces its estimate."
     )
-    trials, anchors = calibration.trials, {False: "the complete data", True: "the same method's other scenarios"}
-    sizes = root_mean_square(trials, ["family", "own_anchor"]).to_dict()
-    rows = [
-        cells(family, anchors[bool(own)], cases["dataset"].nunique(), f"{len(cases):,}", fixed(sizes[family, own]))
-        for (family, own), cases in trials.groupby(["family", "own_anchor"])
-    ]
-    columns = ["Methods", "Anchor", "Datasets", "Cases", "Error"]
-    note = "The root mean square error on one dataset, in points. A dataset is a twentieth of a published mean."
+    trials = calibration.trials.assign(covered=covered(calibration.trials))
+    anchors = {False: "the complete data", True: "the method's other scenarios"}
+    sizes, rows = root_mean_square(trials, ["family", "own_anchor"]).to_dict(), []
+    for (family, own), cases in trials.groupby(["family", "own_anchor"]):
+        counts = cases["dataset"].nunique(), f"{len(cases):,}"
+        share = fixed(100 * cases["covered"].mean(), 1)
+        rows.append(cells(family, anchors[bool(own)], *counts, fixed(sizes[family, own]), share))
+    columns = ["Methods", "Anchor", "Datasets", "Cases", "Error", "% covered"]
+    note = (
+        "The error is the root mean square on one dataset, in points; a dataset is a twentieth of a published mean. "
+        "A case is covered if its error is inside the 95% interval that the other datasets give."
+    )
     return [how, ReportTable("How far an estimate errs", columns, rows, "estimates", [note], words=(0, 1))]

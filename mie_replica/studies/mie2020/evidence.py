@@ -97,8 +97,8 @@ class Evidence2020:
         def keys(chosen: Collection[int]) -> list[tuple[str, int, str]]:
             return [(learner, at, method) for at, (learner, method) in product(chosen, columns)]
 
-        whole = scores.together(keys(scenarios)).reshape(len(scenarios), -1).all(axis=1)
-        found = list(compress(scenarios, whole))
+        present = scores.together(keys(scenarios)).reshape(len(scenarios), -1)
+        found = list(compress(scenarios, map(all, present)))
         if not (sample := scores.sample(keys(found), only)).datasets:
             methods = tuple(dict.fromkeys(method for _, method in columns))
             names = "all seven methods" if methods == METHODS else ", ".join(methods)

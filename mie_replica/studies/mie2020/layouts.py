@@ -27,6 +27,7 @@ FLAGS_FEATURES = (
     "circles crosses saltires quarters sunstars crescent triangle icon animate text topleft botright"
 )
 FLAGS_IN_WORDS = ("mainhue", "topleft", "botright")
+# As UCI documents them. It has saltires as a count, although no flag has more than one.
 FLAGS_CODES = (
     *("landmass", "zone", "language"),
     *("red", "green", "blue", "gold", "white", "black", "orange", "crescent", "triangle", "icon", "animate", "text"),

@@ -40,7 +40,7 @@ _PUBLISHED = Bullets(
 _ASSUMED = Bullets(
     "Where the paper is silent",
     [
-        "Repeat 1 loses the very values that the authors' did. Those of repeats 2 to 5 are unknown, so ours use other seeds.",
+        "Repeat 1 loses the same values as the authors' did. Their repeats 2 to 5 are unknown, so ours are others.",
         "Imputers see the class of the training rows. A tied vote goes to the first class.",
         "Accuracies are averaged over repeats before they are ranked or tested.",
     ],

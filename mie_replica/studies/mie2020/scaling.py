@@ -1,4 +1,4 @@
-"""From a cut-down copy's accuracy to its dataset's at full size. benchmarks/estimates.py compares this rule with others."""
+"""From a cut-down copy's accuracy to its dataset's at full size. benchmarks/estimates.py tries other rules."""
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,8 @@ def on_logit_scale(accuracies: pd.DataFrame) -> pd.DataFrame:
 
 
 def _looked_up(anchors: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
-    return cells[list(anchors.index.names)].join(anchors, on=list(anchors.index.names))[SIZES]
+    keys = [str(name) for name in anchors.index.names]
+    return cells[keys].join(anchors, on=keys)[SIZES]
 
 
 def _own_anchors(cells: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
