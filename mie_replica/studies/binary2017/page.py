@@ -58,7 +58,8 @@ def _rests_on(analysis: Analysis2017) -> list[str]:
     rates = f", at rates of {listed([f'{rate}%' for rate in analysis.rates])}" if analysis.rates else ""
     combinations = len(analysis.origins) * len(analysis.learners) * len(rows.groupby(["scenario", "method"]))
     ragged = ", though not in every combination" if len(runs) < combinations else ""
-    grid = f"The methods are {listed([name for name in METHODS if name in set(rows['method'])]) or 'none'}, with {listed(analysis.learners)}{rates}{ragged}."
+    methods = listed([name for name in METHODS if name in set(rows["method"])]) or "the complete data alone"
+    grid = f"They cover {methods}, with {listed(analysis.learners)}{rates}{ragged}."
     return [said, grid, notes.UNAVAILABLE, *notes.protocol_note(analysis)]
 
 
