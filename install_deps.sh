@@ -8,9 +8,12 @@ wanted=$({ echo "$root"; cat "$root/requirements.lock" "$root/pyproject.toml"; }
 fail() { echo "install_deps.sh: $1" >&2; exit 2; }
 ready() { [[ -x $venv/bin/python && -f $venv/installed && $(<"$venv/installed") == "$wanted" ]]; }
 
+recent() { "$1" -c 'import sys; sys.exit(sys.version_info < (3, 14))' 2>/dev/null; }
+
+# 3.14 comes first: CleverCSV has no wheel for 3.15 yet, so pip needs a C compiler there.
 find_python() {
-    for name in ${PYTHON:-python3 python3.14 python3.13 python3.12 python3.11}; do
-        "$name" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo "$name" && return
+    for name in ${PYTHON:-python3.14 python3 python3.15}; do
+        recent "$name" && echo "$name" && return
     done
     return 1
 }
@@ -32,13 +35,13 @@ lock() {
 }
 
 install() {
-    python=$(find_python) || fail "found no Python 3.11 or later; install one, or name it in PYTHON."
+    python=$(find_python) || fail "found no Python 3.14 or later; install one, or name it in PYTHON."
     check_glibc
     lock
     ready && return
     echo "Installing the Python environment into $venv"
     # Only an environment that was made here can be brought up to date: its scripts name their folder.
-    grep -qsF "$venv" "$venv/bin/pip" && [[ -x $venv/bin/python ]] || "$python" -m venv --clear "$venv" ||
+    grep -qsF "$venv" "$venv/bin/pip" && recent "$venv/bin/python" || "$python" -m venv --clear "$venv" ||
         fail "cannot make $venv; check that the folder is writable and that Python has its venv module."
     pip=("$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-deps)
     "${pip[@]}" --require-hashes -r "$root/requirements.lock" && "${pip[@]}" --no-build-isolation -e "$root" ||

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from mie_replica.data.table import Table
 from mie_replica.methods.attempt import Attempt
 from mie_replica.methods.difficulty import nearest_neighbour_error
-from mie_replica.toolchain.lock import versions
+from mie_replica.toolchain.lock import keyed_version
 
 OK = "ok"
 
@@ -73,7 +73,7 @@ def seed_for(*identity: str | int) -> int:
 def revision(thing: Any) -> str:
     """A kind of node, an imputer or a learner, with its own version and those of the packages behind it."""
     name = thing.__name__ if isinstance(thing, type) else repr(thing)
-    return " ".join([name, str(thing.version), *(versions()[package] for package in thing.packages)])
+    return " ".join([name, str(thing.version), *(keyed_version(package) for package in thing.packages)])
 
 
 def identity(value: object) -> str:

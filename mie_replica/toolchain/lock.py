@@ -22,6 +22,8 @@ CONDA_NAMES = {
     "OpenBLAS": "libopenblas",
     "Java": "openjdk",
 }
+# Add a release only once it has computed the shipped results again: tests/studies/test_shipped.py does that.
+SAME_RESULTS_AS = {("NumPy", "2.6"): "2.4"}
 
 
 @cache
@@ -37,6 +39,12 @@ def versions() -> dict[str, str]:
     # NumPy may change its random streams and its order of summing in a feature release, such as 2.3.
     numpy = ".".join(version("numpy").split(".")[:2])
     return conda | {"Weka": locked()["weka"]["version"], "rpy2": locked()["rpy2"]["version"], "NumPy": numpy}
+
+
+def keyed_version(part: str) -> str:
+    """The version in a task's key. Releases that give the same results share one, so that stored results stay valid."""
+    installed = versions()[part]
+    return SAME_RESULTS_AS.get((part, installed), installed)
 
 
 def digest(*contents: bytes) -> str:
