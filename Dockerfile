@@ -1,8 +1,8 @@
 # mie-replica with its R, Java and Weka. docs/container.md says how to build and run it.
-FROM --platform=linux/amd64 debian:12-slim
+FROM --platform=linux/amd64 python:3.14-slim-bookworm
 
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates git python3 python3-venv \
+    && apt-get install --yes --no-install-recommends ca-certificates git \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --shell /bin/bash mie
 

@@ -89,7 +89,7 @@ def measurements() -> pd.DataFrame:
         Shape._field_defaults["error"]
     )
     shapes = (Shape(*own) for own in rows[[*SIZES, "error"]].itertuples(index=False))
-    rows["work"] = list(map(Work, rows.task, shapes, rows.effort))
+    rows["work"] = list(map(Work, rows.task, shapes, rows.effort, strict=True))
     # Those slices start in a cold JVM, so a short fit there is mostly Java's compiler.
     rows = rows[~((rows.sheet == "large_tables") & rows.task.isin(LEARNERS) & (rows.cpu_seconds < 1))]
     return rows.fillna({"count": 1}).astype({"cpu_seconds": float})

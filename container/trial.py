@@ -1,6 +1,7 @@
-"""Tries the Dockerfile where no container engine runs: `sudo python3 container/trial.py`.
+"""Tries the Dockerfile where no container engine runs: `sudo python3.14 container/trial.py`.
 
-Its steps run in a minimal Debian root from debootstrap. Then, with no network, a read-only root and a user who has no
+Its steps run in a minimal Debian root from debootstrap. The Python that runs this script stands in for the base
+image's, so it needs a folder of its own, as uv gives it. Then, with no network, a read-only root and a user who has no
 account there, `mie replicate --datasets ecoli` has to give the shipped results.
 """
 
@@ -15,7 +16,7 @@ from string import Template
 from tempfile import TemporaryDirectory
 
 CHECKOUT = Path(__file__).resolve().parents[1]
-SUITES = {"debian:12-slim": "bookworm"}
+SUITES = {"python:3.14-slim-bookworm": "bookworm"}
 USER = 12345
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 # What the build needs to reach the network as this machine does.
@@ -45,6 +46,7 @@ class Image:
         match instruction, argument.split():
             case "FROM", [*_, base]:
                 subprocess.run(["debootstrap", "--variant=minbase", SUITES[base], self.root], check=True)
+                subprocess.run(["cp", "-aT", Path(sys.base_prefix).resolve(), self.at("/usr/local")], check=True)
                 subprocess.run(
                     ["cp", "-rL", "--parents", *filter(os.path.exists, NETWORK_FILES), self.root], check=True
                 )
@@ -96,6 +98,8 @@ def accuracies(folder: Path) -> dict[tuple[str, ...], str]:
 
 
 def main() -> None:
+    if sys.base_prefix == "/usr":
+        sys.exit("Run this with a Python that has a folder of its own: `uv python install 3.14` gives one.")
     with TemporaryDirectory() as scratch:
         image, work = build(Path(scratch, "root")), Path(scratch, "work")
         work.mkdir()

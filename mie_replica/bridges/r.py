@@ -13,7 +13,7 @@ from mie_replica.errors import MethodError
 from mie_replica.toolchain.paths import sources
 
 # A Python function for R to call. It takes arrays of doubles, and R gets its results as a list.
-Helper = Callable[..., Sequence[Floats | float]]
+type Helper = Callable[..., Sequence[Floats | float]]
 
 
 @cache

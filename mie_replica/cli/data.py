@@ -54,7 +54,7 @@ def datasets(data_dir: Path | None) -> None:
 @click.option("--out", type=options.PATH, metavar="DIR", required=True, help="The folder to write to.")
 @options.jobs
 @reading_options()
-def export(jobs: int | None, how: "ReadOptions", **choices: Any) -> None:
+def export(jobs: int | None, how: ReadOptions, **choices: Any) -> None:
     """Write the files to redo one accuracy by hand.
 
     Writes one scenario's training and test rows as CSV and ARFF. DATASET is a name from `mie datasets`, or a path.

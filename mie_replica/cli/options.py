@@ -3,11 +3,9 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 MOST_REPEATS = 100
 PATH = click.Path(path_type=Path)
@@ -90,7 +88,7 @@ class WithSettings(click.Command):
             formatter.write_dl([(f"{key}={each.paper}", f"{each.meaning}.") for key, each in SETTINGS.items()])
 
 
-def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def together[Command: Callable[..., Any]](*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)

@@ -35,7 +35,7 @@ def with_seed(settings: Sequence[str], seed: int | None) -> list[str]:
     return [*settings, *([] if seed is None else [f"seed={seed}"])]
 
 
-def workers(jobs: int | None) -> "Workers":
+def workers(jobs: int | None) -> Workers:
     from mie_replica.engine.executors.local import LocalExecutor
     from mie_replica.engine.progress import follow
     from mie_replica.model.computing import Workers
@@ -73,7 +73,7 @@ def evaluate(
     settings: Sequence[str],
     seed: int | None,
     jobs: int | None,
-    how: "ReadOptions",
+    how: ReadOptions,
     **choices: Any,
 ) -> int:
     """Find out whether the methods help on your dataset.
@@ -136,7 +136,7 @@ def impute(
     settings: Sequence[str],
     seed: int | None,
     jobs: int | None,
-    how: "ReadOptions",
+    how: ReadOptions,
 ) -> None:
     """Write copies of your dataset with its missing values filled."""
     from mie_replica.data.reader import read_table
@@ -189,7 +189,7 @@ def fit(
     settings: Sequence[str],
     seed: int | None,
     jobs: int | None,
-    how: "ReadOptions",
+    how: ReadOptions,
 ) -> None:
     """Train a model on your dataset, and save it for `mie predict`.
 
@@ -221,7 +221,7 @@ def fit(
 @click.argument("model", type=options.PATH)
 @table_argument
 @reading_options("nominal", "ignore")
-def predict(model: Path, table: Path, how: "ReadOptions") -> None:
+def predict(model: Path, table: Path, how: ReadOptions) -> None:
     """Predict the class of new rows with a saved model.
 
     MODEL is a file that `mie fit` wrote. For each row of FILE, this prints the predicted class and the probability of

@@ -24,7 +24,7 @@ def command_line() -> str:
     return printable(shlex.join(["mie", *sys.argv[1:]]))
 
 
-def show(*things: "RenderableType") -> None:
+def show(*things: RenderableType) -> None:
     from rich.console import Console
     from rich.segment import Segment, Segments
 

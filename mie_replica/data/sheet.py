@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from mie_replica.data.table import Integers
 from mie_replica.errors import InputError
 
-Texts = NDArray[np.object_]
-Declared = Literal["numeric", "nominal", "text"]
+type Texts = NDArray[np.object_]
+type Declared = Literal["numeric", "nominal", "text"]
 
 _short = reprlib.Repr()
 _short.maxstring, _short.maxlist = 60, 8
@@ -120,7 +120,7 @@ class Sheet:
             columns.append(Cells(name, texts.tolist(), codes, [self.lines[row] for row in first_rows]))
         return columns
 
-    def with_empty_rows(self) -> "Sheet":
+    def with_empty_rows(self) -> Sheet:
         """For output that has to line up with the file, where such a row may be a case with every value missing."""
         if not self.empty_lines:
             return self

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
-Booleans = NDArray[np.bool_]
+type Floats = NDArray[np.float64]
+type Integers = NDArray[np.int64]
+type Booleans = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -45,16 +45,16 @@ class Table:
     def classes(self) -> tuple[str, ...]:
         return self.columns[-1].levels or ()
 
-    def rows(self, positions: Integers | Booleans) -> "Table":
+    def rows(self, positions: Integers | Booleans) -> Table:
         return Table(self.values[positions], self.columns)
 
-    def select(self, positions: Sequence[int]) -> "Table":
+    def select(self, positions: Sequence[int]) -> Table:
         return Table(self.values[:, list(positions)], tuple(self.columns[j] for j in positions))
 
-    def with_values(self, values: Floats) -> "Table":
+    def with_values(self, values: Floats) -> Table:
         return Table(values, self.columns)
 
-    def with_gaps_filled(self, cells: Floats) -> "Table":
+    def with_gaps_filled(self, cells: Floats) -> Table:
         """The cells go into the gaps row by row."""
         values = self.values.copy()
         values[self.gaps] = cells

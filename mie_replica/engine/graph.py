@@ -46,7 +46,7 @@ class Shape(NamedTuple):
     """Of each nominal feature, where they are known."""
 
     @classmethod
-    def of(cls, table: Table) -> "Shape":
+    def of(cls, table: Table) -> Shape:
         levels = [len(column.levels) for column in table.columns[:-1] if column.levels is not None]
         features, rates = len(table.columns) - 1, table.gaps.mean(axis=0)
         incomplete = int((rates > 0).sum())
@@ -86,7 +86,7 @@ def identity(value: object) -> str:
     return revision(value) if hasattr(value, "packages") else repr(value)
 
 
-def stored_nodes(values: Iterable[object]) -> Iterator["Task | Source"]:
+def stored_nodes(values: Iterable[object]) -> Iterator[Task | Source]:
     for value in values:
         if isinstance(value, Task | Source):
             yield value
@@ -120,7 +120,7 @@ class Node:
         return hashlib.sha256((revision(type(self)) + identity(self.parts())).encode()).hexdigest()[:32]  # type: ignore[arg-type]
 
     @cached_property
-    def needs(self) -> tuple["Task | Source", ...]:
+    def needs(self) -> tuple[Task | Source, ...]:
         """The tasks and sources whose values it reads, directly or through views."""
         return tuple(dict.fromkeys(stored_nodes(self.parts())))
 
@@ -130,7 +130,7 @@ class Inputs:
     tables: Mapping[str, Table]
     outputs: Mapping[str, Output]
 
-    def array(self, task: "Task", name: str) -> NDArray[Any]:
+    def array(self, task: Task, name: str) -> NDArray[Any]:
         return self.outputs[task.key].arrays[name]
 
 
@@ -152,7 +152,7 @@ class Source(View):
     load: Callable[[], Table] = field(kw_only=True)
 
     @classmethod
-    def of(cls, table: Table) -> "Source":
+    def of(cls, table: Table) -> Source:
         content = hashlib.sha256(table.values.tobytes() + repr(table.columns).encode())
         return cls(content.hexdigest()[:32], size=Shape.of(table), load=lambda: table)
 

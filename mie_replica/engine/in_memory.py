@@ -11,7 +11,7 @@ from mie_replica.engine.scratch import Scratch
 from mie_replica.engine.store import Store
 from mie_replica.errors import MethodError
 
-Follow = Callable[[Iterable[Task], Collection[Task]], None]
+type Follow = Callable[[Iterable[Task], Collection[Task]], None]
 
 
 def quietly(ending: Iterable[Task], tasks: Collection[Task]) -> None:

@@ -22,7 +22,7 @@ class Store:
     root: Path
 
     @classmethod
-    def inside(cls, folder: Path, stock: bool) -> "Store":
+    def inside(cls, folder: Path, stock: bool) -> Store:
         """Stock results lie apart, so that `--stock` never passes a tuned result off as its own."""
         return cls(folder / ("tasks-stock" if stock else "tasks"))
 
@@ -59,7 +59,7 @@ class Store:
                 head = _verified(key, file.readline())
                 whole = file.tell() + head["bytes"] == os.fstat(file.fileno()).st_size
             return _output(head, {}) if whole else None
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return None
 
     def load(self, key: str) -> Output:

@@ -36,7 +36,7 @@ class Prediction(Task):
         return self.learner.predict_proba(self.learner.fit(train, attempt), test, attempt)
 
 
-Models = tuple[Prediction, ...]
+type Models = tuple[Prediction, ...]
 
 
 def probabilities(models: Models, inputs: Inputs) -> list[Floats]:

@@ -20,7 +20,7 @@ class Method:
     bagged: bool = False
     """Whether the copies are bootstrap samples of one imputation."""
 
-    def with_imputer_settings(self, kind: type[Any], **settings: Any) -> "Method":
+    def with_imputer_settings(self, kind: type[Any], **settings: Any) -> Method:
         """Unchanged where its imputer is of another kind."""
         imputer: Any = self.imputer
         return replace(self, imputer=replace(imputer, **settings)) if isinstance(self.imputer, kind) else self

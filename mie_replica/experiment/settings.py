@@ -17,7 +17,7 @@ from mie_replica.methods.learners import LEARNERS, Learner
 from mie_replica.names import match
 from mie_replica.results.plan import Plan, PlannedRow
 
-Changes = Mapping[str, str]
+type Changes = Mapping[str, str]
 """By a setting's key, its value as text."""
 JOINT = "; "
 

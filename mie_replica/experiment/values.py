@@ -82,16 +82,16 @@ class Seeds:
 class Split(ABC):
     """How a trial's rows become training and test rows."""
 
-    def exposed(self, trial: "Trial") -> View:
+    def exposed(self, trial: Trial) -> View:
         """The rows that lose values."""
         return trial.source
 
-    def sizing(self, trial: "Trial") -> tuple[Task, ...]:
+    def sizing(self, trial: Trial) -> tuple[Task, ...]:
         """The tasks that find how many rows train and how many are tested."""
         return tuple(nearest_tasks([self.exposed(trial)]))
 
     @abstractmethod
-    def trainings(self, trial: "Trial", gapped: View) -> "list[Training]":
+    def trainings(self, trial: Trial, gapped: View) -> list[Training]:
         """One for each fold. `gapped` is the exposed rows after their loss."""
 
 

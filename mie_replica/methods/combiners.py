@@ -11,7 +11,7 @@ from mie_replica.methods.learners import BASE_LEARNERS, LEARNERS, Learner
 
 UNCLASSIFIED = -1
 
-Pooling = Callable[[Sequence[Floats]], Floats]
+type Pooling = Callable[[Sequence[Floats]], Floats]
 """From each model's class probabilities to one weight for each class. The heaviest class is the answer."""
 
 

@@ -28,7 +28,7 @@ class Learner:
         kept = (word for default in self.defaults if default[0] not in self.options for word in default)
         return (*kept, *self.options)
 
-    def with_default(self, flag: str, *value: str) -> "Learner":
+    def with_default(self, flag: str, *value: str) -> Learner:
         others = (default for default in self.defaults if default[0] != flag)
         return replace(self, defaults=(*others, (flag, *value)))
 
@@ -39,7 +39,7 @@ class Learner:
     def predict_proba(self, model: Any, rows: Table, attempt: Attempt) -> Floats:
         return weka.probabilities(model, rows, attempt.stock)
 
-    def tuned(self, train: Table) -> "Learner":
+    def tuned(self, train: Table) -> Learner:
         """SMO's kernels with a better cache (java/mie/KernelValues.java). The model is the same, bit for bit."""
         if self.name == "SMO":
             return self.with_default("-K", "mie.LinearKernel")

@@ -25,11 +25,11 @@ class Tested(NamedTuple):
         right = labels[self.predicted == labels]
         return np.array([np.bincount(right, minlength=classes), np.bincount(labels, minlength=classes)])
 
-    def part(self, positions: Integers) -> "Tested":
+    def part(self, positions: Integers) -> Tested:
         return Tested(self.rows.rows(positions), self.predicted[positions], self.probabilities[positions])
 
 
-Measure = Callable[[Sequence[Tested]], float | str]
+type Measure = Callable[[Sequence[Tested]], float | str]
 
 
 def accuracy(folds: Sequence[Tested]) -> float:

@@ -48,10 +48,10 @@ class Filler:
     precision: Floats
 
     @classmethod
-    def of(cls, copies: Sequence[Table], rule: Rule) -> "Filler":
+    def of(cls, copies: Sequence[Table], rule: Rule) -> Filler:
         """From completed copies of the same recoded rows."""
         rows = copies[0].with_values(np.vstack([copy.values for copy in copies]))
-        typical = np.array(list(map(typical_value, rows.values.T, rows.columns)))
+        typical = np.array(list(map(typical_value, rows.values.T, rows.columns, strict=True)))
         related = [j for j, column in enumerate(rows.columns) if not crowded(column) and not np.isnan(typical[j])]
         if rule != Rule.REGRESSION or len(related) < 2:
             return cls(typical * np.nan if rule == Rule.LEAVE else typical, (), np.empty(0), np.empty((0, 0)))

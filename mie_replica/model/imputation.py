@@ -47,7 +47,7 @@ class Imputation:
 
     def tables(self) -> Iterator[Table]:
         given = self.one_hot.collapsed()
-        codings, gaps = list(map(Coding.of, given.values.T, given.columns)), given.gaps
+        codings, gaps = list(map(Coding.of, given.values.T, given.columns, strict=True)), given.gaps
         dates = {field.name for field in self.reading.schema.features if field.kind == "date"}
         for output in self.outputs:
             values = given.with_gaps_filled(output.arrays["cells"]).values

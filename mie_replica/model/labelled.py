@@ -26,7 +26,7 @@ class Labelled:
     table: Table
 
     @classmethod
-    def read(cls, path: Path, options: ReadOptions, target: str | None, group: str | None) -> "Labelled":
+    def read(cls, path: Path, options: ReadOptions, target: str | None, group: str | None) -> Labelled:
         reading = read_table(path, without_group(options, group), target)
         check_classes(reading, options)
         table, column = reading.table, grouping_column(reading, group)

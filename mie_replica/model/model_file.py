@@ -36,7 +36,7 @@ def check_room(out: Path) -> None:
         try:
             with zipfile.ZipFile(out) as archive:
                 archive.getinfo(DOCUMENT)
-        except (zipfile.BadZipFile, KeyError, IsADirectoryError):
+        except zipfile.BadZipFile, KeyError, IsADirectoryError:
             raise InputError(f"{out} exists and is not a model; choose another file name for --out.") from None
         refuse_read_only(out)
 

@@ -26,7 +26,7 @@ class Presentation:
     flagged: tuple[int, ...]
 
     @classmethod
-    def of(cls, train: Table) -> "Presentation":
+    def of(cls, train: Table) -> Presentation:
         """Features that are always missing together share an indicator, which naive Bayes would count twice."""
         steps = tuple(map(finest_step, train.values.T[:-1]))
         by_pattern = {gaps.tobytes(): j for j, gaps in enumerate(train.gaps.T[:-1]) if gaps.any() and not gaps.all()}

@@ -19,7 +19,7 @@ class Coding:
     codes: tuple[int, ...] | None = None
 
     @classmethod
-    def of(cls, cells: Floats, column: Column) -> "Coding":
+    def of(cls, cells: Floats, column: Column) -> Coding:
         observed = cells[~np.isnan(cells)]
         if column.nominal:
             return cls(codes=tuple(np.unique(observed).astype(int).tolist()))
@@ -53,8 +53,8 @@ class Recoding:
     codings: tuple[Coding, ...]
 
     @classmethod
-    def of(cls, train: Table) -> "Recoding":
-        return cls(tuple(map(Coding.of, train.values.T, train.columns)))
+    def of(cls, train: Table) -> Recoding:
+        return cls(tuple(map(Coding.of, train.values.T, train.columns, strict=True)))
 
     @property
     def classes(self) -> Integers:

@@ -91,7 +91,7 @@ def boxes(axes: Axes, groups: Sequence[Floats], places: Sequence[float], fill: F
         axes.plot(*np.transpose(strays), ".", color=INK, markersize=2.5)
 
 
-def critical_difference(mean_ranks: "pd.Series[float]", test: Nemenyi) -> Drawing:
+def critical_difference(mean_ranks: pd.Series[float], test: Nemenyi) -> Drawing:
     from scikit_posthocs import critical_difference_diagram
 
     drawing = Drawing(figsize=(WIDTH, 2.5))

@@ -67,7 +67,7 @@ class Definitions:
     as_code: bool = False
 
 
-Part = str | Bullets | Definitions | ReportTable | Figure
+type Part = str | Bullets | Definitions | ReportTable | Figure
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from mie_replica.report.wording import spans
 from mie_replica.results.sheets import FURTHER_KEYS, OK, STALE, Results
 from mie_replica.stats.samples import counted
 
-Title = Callable[[str], str]
+type Title = Callable[[str], str]
 _CAUSES_UP_FRONT = 3
 
 
@@ -20,7 +20,7 @@ def _failed(sheet: pd.DataFrame) -> pd.DataFrame:
     return sheet[sheet["status"] != OK]
 
 
-def _names(column: "pd.Series[str]") -> str:
+def _names(column: pd.Series[str]) -> str:
     return ", ".join(column.unique())
 
 

@@ -34,7 +34,7 @@ def shipped_for(results: Results) -> Results | None:
     return shipped if results.record["protocol"] == shipped.record["protocol"] and not ours & theirs else None
 
 
-def scores(results: Results, settings: str = "") -> "pd.Series[float]":
+def scores(results: Results, settings: str = "") -> pd.Series[float]:
     """By cell and by the dataset's contents, since a name may stand for any file."""
     rows = results.results[(results.results["status"] == OK) & (results.results["settings"] == settings)]
     contents = {row["dataset"]: row.get("fingerprint", "") for row in results.datasets.to_dict("records")}

@@ -15,8 +15,8 @@ from mie_replica.results.migration import OLD_DEFAULTS, UNKEYED
 from mie_replica.results.plan import Plan, PlannedRow
 from mie_replica.results.sheets import OK, PROVENANCE, RECORD, SHEETS, STALE, cell_columns, read_record, read_rows
 
-Line = dict[Any, Any]
-Address = tuple[Any, ...]
+type Line = dict[Any, Any]
+type Address = tuple[Any, ...]
 """A row's sheet, and then its key columns."""
 
 LOCK = ".lock"
@@ -40,7 +40,7 @@ class Folder:
             self.lines |= {self.address(name, line): line for line in sheet.to_dict("records")}
 
     @classmethod
-    def open(cls, path: Path, wanted: dict[str, Any]) -> "Folder":
+    def open(cls, path: Path, wanted: dict[str, Any]) -> Folder:
         """A new folder gets the record that is wanted. One that holds anything else is refused."""
         return cls(path, _record_for(path, wanted))
 

@@ -50,7 +50,7 @@ def _evaluated(run: dict[str, Any], seed: str, folder: Path) -> dict[str, Any]:
     }
 
 
-def _on_unconverged_chains(sheet: pd.DataFrame, folder: Path) -> "pd.Series[bool]":
+def _on_unconverged_chains(sheet: pd.DataFrame, folder: Path) -> pd.Series[bool]:
     """Format 1 kept a chain of Amelia's that had not converged, where today's code tries a stronger ridge."""
     cell, path = ["dataset", "scenario", "repeat"], folder / "imputations.csv"
     copies = (

@@ -59,7 +59,7 @@ class Results:
     gaps: pd.DataFrame
     datasets: pd.DataFrame
 
-    def shown(self) -> "Results":
+    def shown(self) -> Results:
         """What a report's tables rest on: no stale row, and each method on each dataset under one set of settings.
 
         Those are the paper's, wherever the folder has them.

@@ -20,12 +20,12 @@ class FoldCounts:
     cross_validated: bool = True
     """If not, the folds are parts of one test set, and one model predicted them all."""
 
-    def majority(self) -> "FoldCounts":
+    def majority(self) -> FoldCounts:
         """What always answering the training rows' commonest class would have scored."""
         training = self.rows.sum(axis=1, keepdims=True) - self.rows
         return replace(self, right=self.rows * np.eye(self.rows.shape[2])[training.argmax(axis=2)])
 
-    def coin(self) -> "FoldCounts":
+    def coin(self) -> FoldCounts:
         """The AUC of any answer that is the same for all rows."""
         return replace(self, right=self.rows / 2)
 

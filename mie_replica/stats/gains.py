@@ -74,7 +74,7 @@ def compare(
         methods = {rival.method for rival in same_learner(key)}
         return [rival for rival in found if rival.scenario == key.scenario and rival.method in methods]
 
-    def adjusted(rivals: Callable[[Entrant], Iterable[FoldCounts]]) -> "pd.Series[float]":
+    def adjusted(rivals: Callable[[Entrant], Iterable[FoldCounts]]) -> pd.Series[float]:
         # To beat several rivals is to beat each, which needs no further adjustment.
         p = pd.Series([max((p_of_gain(found[key], rival) for rival in rivals(key)), default=np.nan) for key in found])
         return pd.Series(holm(np.asarray(p.dropna(), dtype=float)), index=p.dropna().index)

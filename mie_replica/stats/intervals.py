@@ -15,8 +15,8 @@ from mie_replica.stats.samples import Sample
 LEVEL = 0.95
 FEWEST_REPEATS = 3
 
-Interval = tuple[float, float]
-Step = Callable[[Floats], Floats]
+type Interval = tuple[float, float]
+type Step = Callable[[Floats], Floats]
 
 
 def t_quantile(freedom: ArrayLike) -> Floats:

@@ -16,10 +16,10 @@ FEWEST_DATASETS = 3
 
 @dataclass(frozen=True, eq=False)
 class Paired:
-    by_dataset: "pd.Series[float]"
+    by_dataset: pd.Series[float]
 
     @classmethod
-    def of(cls, differences: "pd.Series[float]") -> "Paired":
+    def of(cls, differences: pd.Series[float]) -> Paired:
         """From differences whose index has a level `dataset`. Each dataset weighs the same."""
         return cls(differences.groupby("dataset", sort=False).mean().transform(settle))
 

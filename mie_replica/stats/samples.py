@@ -50,7 +50,7 @@ class Errors(NamedTuple):
     """The degrees of freedom of their size."""
 
 
-ErrorModel = Callable[[Sequence[str], Sequence[Any], Floats], Errors]
+type ErrorModel = Callable[[Sequence[str], Sequence[Any], Floats], Errors]
 """From the datasets, the columns' keys, and the share of each mean's repeats that are estimates."""
 
 
@@ -86,7 +86,7 @@ class Sample:
         redraws = self.means + noise + (self.errors.draws if self.errors else 0)
         return settle(np.concatenate([self.means[None], redraws]))
 
-    def weighted(self, weights: Floats) -> "Sample":
+    def weighted(self, weights: Floats) -> Sample:
         """One column: the weighted sum of these."""
         column = weights[:, None]
         errors = self.errors and self.errors._replace(draws=self.errors.draws @ column)

@@ -38,7 +38,7 @@ def recorded_plans(folder: Folder, data_dir: Path | None = None) -> Iterator[Pla
         try:
             selection = Selection(**run["selection"] | moved)
             yield study.plan(selection, find_datasets(study, selection, folder.path / run["started_in"], lines))
-        except (KeyError, TypeError, InputError):
+        except KeyError, TypeError, InputError:
             continue  # It names something that is gone, so nothing vouches for its rows.
 
 
@@ -55,7 +55,7 @@ def outdated_scores(folder: Path) -> list[str]:
     return []
 
 
-def write_report(folder: Path, warnings: Sequence[str] = ()) -> "RenderableType":
+def write_report(folder: Path, warnings: Sequence[str] = ()) -> RenderableType:
     """Rebuilds everything that derives from the folder's results, and returns the headline for a terminal."""
     from mie_replica.report.publishing import publish
 

@@ -29,7 +29,7 @@ class Request:
     of_run: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def parse(cls, study: Study, preset: str, out: Path | None, data_dir: Path | None, **choices: Any) -> "Request":
+    def parse(cls, study: Study, preset: str, out: Path | None, data_dir: Path | None, **choices: Any) -> Request:
         selection = study.select(preset, data_dir=data_dir and str(data_dir), **choices)
         if selection.target and set(selection.datasets) <= study.built_in.keys():
             raise InputError("--target applies to a file in --datasets, and no file is named there; leave it out.")

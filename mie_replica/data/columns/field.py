@@ -8,7 +8,7 @@ from mie_replica.data.columns.numbers import Notation
 from mie_replica.data.sheet import quoted
 from mie_replica.data.table import Column
 
-Kind = Literal["numeric", "nominal", "date", "duration", "ignored"]
+type Kind = Literal["numeric", "nominal", "date", "duration", "ignored"]
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Field:
     letter_case: Literal["", "upper", "lower"] = ""
 
     @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> "Field":
+    def from_dict(cls, data: dict[str, Any]) -> Field:
         raw = cls(**data)
         return replace(raw, markers=tuple(raw.markers), levels=tuple(raw.levels), notation=Notation(**data["notation"]))
 

@@ -65,6 +65,6 @@ def date_format(sheet: Sheet, position: int, texts: Sequence[str], given: str | 
         differing = np.flatnonzero(np.abs(readings[other] - readings[best[0]]) > 0)
         if differing.size and "%z" not in other:
             choice = f"Pass --date-format '{best[0]}' or --date-format '{other}'"
-            raise cells.error(texts[differing[0]], f"which may have the year, day or month first. {choice}")
+            raise cells.error(texts[int(differing[0])], f"which may have the year, day or month first. {choice}")
     values.checked(cells, texts, readings[best[0]], f"dates of the form {best[0]}")
     return best[0]

@@ -79,6 +79,6 @@ class Schema:
         return asdict(self)
 
     @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> "Schema":
+    def from_dict(cls, data: dict[str, Any]) -> Schema:
         """Raises KeyError or TypeError on anything of another shape."""
         return cls(tuple(Field.from_dict(field) for field in data["fields"]), data["target"], tuple(data["missing"]))

@@ -108,7 +108,7 @@ def _dates(field: Field, sheet: Sheet, position: int, texts: Sequence[str], opti
             raise cells.error(texts[k], f"which may be in the last century or in the future. {choice}")
     # A date that has only one reading may be spelled in any way, unless the column's own has the day before the month.
     while (unread := np.flatnonzero(np.isnan(values))).size and not re.match("%Y.%d", form):
-        others = list(filter(dates.is_unmistakable, dates.formats_of(texts[unread[0]])))
+        others = list(filter(dates.is_unmistakable, dates.formats_of(texts[int(unread[0])])))
         if others:
             values[unread] = dates.parse([texts[k] for k in unread.tolist()], others[-1])
         if np.isnan(values[unread[0]]):

@@ -21,7 +21,7 @@ def without_footer(sheet: Sheet, levels: Collection[str]) -> Sheet:
     stop -= _ends_in_totals(sheet, stop, levels)
     if stop == len(sheet):
         return sheet
-    notes = (*sheet.notes, *map(not_in_table, sheet.lines[stop:], sheet.cells[stop:]))
+    notes = (*sheet.notes, *map(not_in_table, sheet.lines[stop:], sheet.cells[stop:], strict=True))
     empty_lines = tuple(line for line in sheet.empty_lines if line < sheet.lines[stop - 1])
     return replace(sheet, cells=sheet.cells[:stop], lines=sheet.lines[:stop], notes=notes, empty_lines=empty_lines)
 

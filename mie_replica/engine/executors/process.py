@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable
 from multiprocessing import Pipe
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import psutil
 
@@ -20,8 +20,6 @@ from mie_replica.bridges.weka import HEAP_VARIABLE
 from mie_replica.engine.scratch import Scratch
 from mie_replica.errors import MethodError
 from mie_replica.toolchain.environment import environment
-
-Result = TypeVar("Result")
 
 
 class Died(MethodError):
@@ -58,7 +56,7 @@ class Process:
                 process_group=0,
             )
 
-    def call(self, function: Callable[..., Result], *arguments: Any, timeout: float | None = None) -> Result:
+    def call[Result](self, function: Callable[..., Result], *arguments: Any, timeout: float | None = None) -> Result:
         """What the function returns over there. Raises MethodError, after which the process should be closed."""
         result: Result
         try:

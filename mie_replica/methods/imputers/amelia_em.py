@@ -70,7 +70,7 @@ class Joint:
         if not trace < LARGEST_PRECISION:
             raise LinAlgError("Nearly singular matrix")
 
-    def distance(self, other: "Joint") -> float:
+    def distance(self, other: Joint) -> float:
         """The largest move of a parameter, but for the marginal's. That can only hand the chain to Amelia early."""
         moves = (self.mean - other.mean, self.cross - other.cross, self.covariance - other.covariance)
         return float(np.abs(np.vstack(moves)).max())
@@ -106,7 +106,7 @@ class Chain:
         return mean, rows - mean
 
     def scatter(self, left: Floats, right: Floats) -> Floats:
-        return left.T @ (self.weights[:, None] * right)
+        return np.asarray(left.T @ (self.weights[:, None] * right))
 
     def covariance(self, scatter: Floats) -> Floats:
         return ((scatter + scatter.T) / 2 + self.ridge * np.eye(len(scatter))) / self.divisor

@@ -17,7 +17,7 @@ class RCall(NamedTuple):
     seed: int
     arguments: Mapping[str, str | float]
 
-    def run(self, **helpers: r.Helper) -> "Imputed":
+    def run(self, **helpers: r.Helper) -> Imputed:
         values, warnings = r.impute(self.function, self.table, self.seed, **self.arguments, **helpers)
         return Imputed(values, tuple(warnings), self)
 

@@ -44,7 +44,7 @@ class Arm(NamedTuple):
     learner: str = ""
     """Set where one learner is the yardstick for all."""
 
-    def by(self, imputer: str) -> "Arm":
+    def by(self, imputer: str) -> Arm:
         return self._replace(method=ON_MI[self.method][imputer]) if self.method in ON_MI else self
 
     def __str__(self) -> str:

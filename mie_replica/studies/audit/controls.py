@@ -19,7 +19,7 @@ from mie_replica.studies.audit.arms import (
     arm,
 )
 
-Weights = Mapping[Arm, int]
+type Weights = Mapping[Arm, int]
 COPIES = (1, 2, 3, 10, MOST_COPIES)
 
 

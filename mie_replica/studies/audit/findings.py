@@ -22,7 +22,7 @@ FACETS = ["scenario", "learner", "imputer"]
 class Effect:
     """A contrast's differences by dataset, scenario, learner and imputer, each the mean of its repeats."""
 
-    differences: "pd.Series[float]"
+    differences: pd.Series[float]
     failed: int
     """The differences that are left out because an arm failed."""
     repeats: frozenset[int]
@@ -54,14 +54,14 @@ class Effect:
         return scenario, self.by("scenario")[scenario]
 
 
-Found = dict[Contrast, Effect]
+type Found = dict[Contrast, Effect]
 
 
-def _differences(rows: pd.DataFrame) -> dict[Contrast, "pd.Series[float]"]:
+def _differences(rows: pd.DataFrame) -> dict[Contrast, pd.Series[float]]:
     """Each contrast wherever all its arms have an accuracy for the same dataset, gaps and learner."""
     arms = {key: own.set_index([*RUN, "learner"])["accuracy"].unstack() for key, own in rows.groupby(ARM)}
 
-    def weighted_sum(weights: Weights) -> "pd.Series[float] | None":
+    def weighted_sum(weights: Weights) -> pd.Series[float] | None:
         total: Any = 0
         for arm, weight in weights.items():
             scores = arms.get((arm.method, arm.protocol, arm.mechanism, arm.m), pd.DataFrame())

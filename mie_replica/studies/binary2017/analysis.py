@@ -36,7 +36,7 @@ class Gains:
     redrawn: Floats
     """Mean accuracy by redraw, dataset, rate and method. The first redraw is our own results."""
 
-    def by_rate(self) -> dict[int, "Gains"]:
+    def by_rate(self) -> dict[int, Gains]:
         return {
             rate: Gains(
                 {name: runs[:, [at]] for name, runs in self.accuracy.items()},
@@ -47,7 +47,7 @@ class Gains:
             for at, rate in enumerate(self.rates)
         }
 
-    def testable(self) -> "Gains":
+    def testable(self) -> Gains:
         """On the datasets that have runs enough for a t-test."""
         enough = [len(runs) >= FEWEST_RUNS for runs in self.accuracy.values()]
         return replace(self, accuracy=dict(compress(self.accuracy.items(), enough)), redrawn=self.redrawn[:, enough])
@@ -71,7 +71,7 @@ class Gains:
     def reduction_by_rate(self) -> pd.DataFrame:
         return pd.DataFrame(self.reductions_by_rate()[0], index=self.rates, columns=self.methods)
 
-    def reduction(self) -> "pd.Series[float]":
+    def reduction(self) -> pd.Series[float]:
         return pd.Series(self.reductions()[0], index=self.methods)
 
     def improved(self) -> Booleans:

@@ -9,7 +9,7 @@ from mie_replica.studies.binary2017.analysis import Analysis2017
 from mie_replica.studies.binary2017.evidence import Evidence2017, beside
 from mie_replica.studies.binary2017.grid import LEARNERS
 
-Parts = dict[str, Callable[[], Observation]]
+type Parts = dict[str, Callable[[], Observation]]
 
 UP_TO_20, ABOVE_20, ABOVE_30 = (5, 10, 20), (30, 40, 50), (40, 50)
 SECTION = "5"

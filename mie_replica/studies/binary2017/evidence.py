@@ -14,8 +14,8 @@ from mie_replica.stats.samples import counted, settle
 from mie_replica.studies.binary2017.analysis import FEWEST_RUNS, Analysis2017, Gains
 from mie_replica.studies.binary2017.grid import COMPLETE, DATASETS, IMPUTERS, LEARNERS, RATES, RUNS
 
-Names = Sequence[str]
-Rates = Sequence[int]
+type Names = Sequence[str]
+type Rates = Sequence[int]
 
 
 def beside(seen: Observation, papers: str) -> Observation:
@@ -23,7 +23,7 @@ def beside(seen: Observation, papers: str) -> Observation:
     return replace(seen, evidence=f"{seen.evidence}. The paper's figure, not comparable: {papers}")
 
 
-def _percents(values: "pd.Series[float]", label: str = "{}") -> str:
+def _percents(values: pd.Series[float], label: str = "{}") -> str:
     if values.isna().any():
         raise UndefinedError("the baseline makes no error to reduce")
     return ", ".join(f"{label.format(name)} {value:+.2f}%".replace("-", "−") for name, value in values.items())

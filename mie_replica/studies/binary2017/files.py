@@ -30,7 +30,7 @@ def _zeros_and_ones(cells: Cells) -> Floats:
         odd = min(range(len(keys)), key=lambda k: (keys[k] in ("0", "1"), counts[k]))
         problem = f"one of its {len(levels):,} values, so it is not binary. Recode or remove it, or use `mie evaluate`"
         raise cells.error(cells.texts[odd], problem)
-    return np.array([levels.index(key) for key in keys], dtype=float)[cells.codes]
+    return np.array([levels.index(key) for key in keys])[cells.codes].astype(np.float64)
 
 
 def _values(path: Path, options: ReadOptions, target: str | None) -> Floats:

@@ -25,7 +25,7 @@ class DatasetGain(NamedTuple):
 
 
 # By dataset, learner and imputer.
-DatasetGains = dict[tuple[str, str, str], DatasetGain]
+type DatasetGains = dict[tuple[str, str, str], DatasetGain]
 
 
 def _dataset_gains(analysis: Analysis2017, rates: Sequence[int]) -> DatasetGains:

@@ -32,7 +32,7 @@ class Block:
     def dataset_ranks(self) -> pd.DataFrame:
         return pd.DataFrame(ranks(self.sample.means), index=self.sample.datasets, columns=self.methods)
 
-    def ranks(self) -> "pd.Series[float]":
+    def ranks(self) -> pd.Series[float]:
         return pd.Series(mean_ranks(self.sample.means), index=self.methods)
 
 

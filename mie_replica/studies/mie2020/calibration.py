@@ -52,7 +52,7 @@ def trial_errors(known: pd.DataFrame, slope: float = SLOPE) -> pd.DataFrame:
     return with_kinds(errors.groupby([*AXES, "own_anchor"], as_index=False)[["error"]].mean())
 
 
-def root_mean_square(errors: pd.DataFrame, by: Sequence[str]) -> "pd.Series[float]":
+def root_mean_square(errors: pd.DataFrame, by: Sequence[str]) -> pd.Series[float]:
     """Each dataset weighs the same."""
     squares = errors.assign(square=errors["error"] ** 2).groupby([*by, "dataset"])["square"].mean()
     return squares.groupby(list(by)).mean() ** 0.5
@@ -78,7 +78,7 @@ class Calibration:
         return [shared_correlation(between_datasets), *others]
 
 
-def covered(errors: pd.DataFrame) -> "pd.Series[bool]":
+def covered(errors: pd.DataFrame) -> pd.Series[bool]:
     """Whether each error lies inside the interval that a calibration without its dataset gives."""
     inside = np.zeros(len(errors), dtype=bool)
     for dataset in errors["dataset"].unique():
@@ -88,7 +88,7 @@ def covered(errors: pd.DataFrame) -> "pd.Series[bool]":
     return pd.Series(inside, index=errors.index)
 
 
-def _cube(values: "pd.Series[float]") -> Floats:
+def _cube(values: pd.Series[float]) -> Floats:
     """With NaN where there is no value."""
     whole = values.reindex(pd.MultiIndex.from_tuples(product(*AXES.values())))
     return np.asarray(whole, dtype=np.float64).reshape([len(names) for names in AXES.values()])

@@ -25,7 +25,7 @@ def _with_fewer_features(source: Source, count: int) -> Source:
 
     def load() -> Table:
         features = np.random.default_rng(0).permutation(shape.features)[:count]
-        return source.load().select([*sorted(features), shape.features])
+        return source.load().select([*sorted(features.tolist()), shape.features])
 
     share = count / shape.features
     size = shape._replace(features=count, nominal=round(share * shape.nominal), width=round(share * shape.width))

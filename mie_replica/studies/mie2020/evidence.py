@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mie_replica.data.table import Booleans, Floats
+from mie_replica.data.table import Booleans, Floats, Integers
 from mie_replica.stats.claims import Asserts, Observation, Support, shortfall
 from mie_replica.stats.ranks import ALPHA, UndefinedError, critical_difference, friedman_p, ranks
 from mie_replica.stats.samples import Sample, Scores, counted
@@ -18,8 +18,8 @@ from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.grid import COMPLETE, CONTROL, LEARNERS, METHODS, REPEATS, SCENARIOS
 
 # In how many of the scenarios a claim expects a significant difference.
-HowOften = Literal["always", "mostly", "sometimes", "only sometimes", "never"]
-Names = Sequence[str]
+type HowOften = Literal["always", "mostly", "sometimes", "only sometimes", "never"]
+type Names = Sequence[str]
 
 
 class Grid(NamedTuple):
@@ -37,15 +37,15 @@ class Grid(NamedTuple):
         return np.asarray(ranks(self.values).mean(axis=1))
 
 
-def listing(names: Names, values: Floats, digits: str = ".2f", highest_first: bool = False) -> str:
+def listing(names: Names, values: Floats | Integers, digits: str = ".2f", highest_first: bool = False) -> str:
     """Of our own results, which come first in `values`."""
     ordered = sorted(zip(names, values[0], strict=True), key=lambda pair: -pair[1] if highest_first else pair[1])
     return ", ".join(f"{name} {value:{digits}}" for name, value in ordered)
 
 
-def in_order(names: Names, values: Floats, places: dict[str, int]) -> Booleans:
+def in_order(names: Names, values: Floats | Integers, places: dict[str, int]) -> Booleans:
     """Whether each name has its place, counted from 1 for the lowest value. A tie gives nobody the place."""
-    found = ranks(-values)
+    found = ranks(-values.astype(float))
     alone = [(found[..., names.index(name)] == at) & ((found == at).sum(axis=-1) == 1) for name, at in places.items()]
     return np.asarray(np.all(alone, axis=0))
 
@@ -65,7 +65,7 @@ def _support(samples: Sequence[Sample], scenarios: int, wanted: int, papers: int
     return Support(min((sample.datasets for sample in samples), key=len), shortfalls, papers, tuple(estimated))
 
 
-def _significant(hits: Floats, scenarios: int, expected: HowOften, evidence: str, support: Support) -> Observation:
+def _significant(hits: Integers, scenarios: int, expected: HowOften, evidence: str, support: Support) -> Observation:
     """`hits` has a column for each method. `scenarios` counts those that the claim is about, run or not."""
     holds = np.all(
         {

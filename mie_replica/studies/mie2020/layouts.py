@@ -16,8 +16,8 @@ from mie_replica.data.table import Column, Floats, Table
 # Part of every table's fingerprint: raise it when a layout changes, so that stored results are not reused.
 VERSION = 1
 
-Layout = Callable[..., Table]
-FileCells = NDArray[Any]
+type Layout = Callable[..., Table]
+type FileCells = NDArray[Any]
 
 LSVT_FEATURES = range(1, 311)
 LSVT_KEPT = tuple(feature for feature in LSVT_FEATURES if feature not in (23, 25, 26, 27, 28, 56))

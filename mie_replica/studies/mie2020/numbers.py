@@ -46,7 +46,7 @@ class Number(OurValue):
         return Basis.ESTIMATED if self.sample.estimated else Basis.MEASURED
 
 
-Numbers = Iterator[tuple[Key, Number]]
+type Numbers = Iterator[tuple[Key, Number]]
 
 
 def shortcomings(sample: Sample, repeats: int) -> tuple[str, ...]:

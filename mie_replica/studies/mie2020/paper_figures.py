@@ -109,7 +109,7 @@ def _dissimilarity(analysis: Analysis2020) -> Part:
     return Figure("4", name, " ".join([caption, shown, *analysis.unfilled_notes]), drawing)
 
 
-def _accuracy_panel(axes: Axes, points: pd.DataFrame, complete: "pd.Series[float]", names: list[str]) -> None:
+def _accuracy_panel(axes: Axes, points: pd.DataFrame, complete: pd.Series[float], names: list[str]) -> None:
     rates = points.index.get_level_values("scenario").map(lambda at: RECORD_RATES.index(SCENARIOS[at][1]))
     groups = {_RATES[rate]: points[rates == rate] for rate in sorted(set(rates))}
     step, middle = 0.86 / max(len(names), 3), (len(names) - 1) / 2

@@ -22,7 +22,7 @@ from mie_replica.studies.mie2020.published import (
     Key,
 )
 
-ComparedRows = dict[str, list[Compared]]
+type ComparedRows = dict[str, list[Compared]]
 
 _FRIEDMAN_STARS = "* p < 0.05 by Friedman's chi-square with tie correction."
 _WILCOXON_STARS = (

@@ -49,7 +49,7 @@ def against_control(scores: Scores, learner: str) -> dict[tuple[int, str], Stars
     # scmamp adjusts across all scenarios at once; the textbook's family is one scenario's methods.
     p = finner(np.array([test.p for test in papers]))
     other_p, scenarios = np.array([test.p for test in textbook]), np.array([scenario for scenario, _ in samples])
-    for scenario in set(scenarios):
+    for scenario in set(scenarios.tolist()):
         other_p[scenarios == scenario] = finner(other_p[scenarios == scenario])
     return {
         key: Stars(

@@ -84,7 +84,7 @@ def deliver(scratch: Path, out: Path) -> list[Path]:
         earlier = json.loads((out / MANIFEST).read_bytes())["files"] if (out / MANIFEST).exists() else {}
         present = {path.relative_to(out).as_posix() for path in (*out.glob("*"), *out.glob("for-r/*"))}
         unedited = {name for name in earlier.keys() & present if checksum(out / name) == earlier[name]}
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except ValueError, LookupError, TypeError, AttributeError:
         raise InputError(f"{out / MANIFEST} exists and is not an earlier export's; choose another --out.") from None
     for name in sorted(ours.keys() & present - unedited):
         if not (out / name).is_file() or checksum(out / name) != ours[name]:

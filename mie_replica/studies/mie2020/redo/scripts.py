@@ -31,7 +31,7 @@ class ImputeAndTell(Impute):
     """An imputation that also says which call of its package gave it, and on which values."""
 
     @classmethod
-    def like(cls, task: Impute) -> "ImputeAndTell":
+    def like(cls, task: Impute) -> ImputeAndTell:
         if not isinstance(task.imputer, MeanOrMode | MissForest | Mice | Amelia):
             raise InputError("An export can write scripts only for the paper's seven methods; choose one of those.")
         return cls(task.of, task.imputer, task.seed, task.sees_class)
@@ -75,7 +75,7 @@ def write_scripts(
     if imputations:
         write_numbers(train.values, everything, for_r / "train.csv")
     if by_mean_or_mode:
-        typical = np.array([list(map(typical_value, train.values.T, train.columns))])
+        typical = np.array([list(map(typical_value, train.values.T, train.columns, strict=True))])
         write_numbers(typical, everything, for_r / "typical.csv")
     for output in (output for output in imputations if "prepared" in output.arrays):
         write_numbers(output.arrays["prepared"], modelled, for_r / "prepared.csv")
