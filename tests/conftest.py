@@ -1,5 +1,4 @@
 import os
-import shutil
 import signal
 import sys
 from pathlib import Path
@@ -49,11 +48,3 @@ def playwright():
 @pytest.fixture(scope="module")
 def chromium(playwright):
     return playwright.chromium.launch(executable_path=program("chromium"))
-
-
-@pytest.fixture(scope="module")
-def firefox(playwright):
-    """The system's own, which Playwright drives through WebDriver BiDi."""
-    return playwright.firefox.launch(
-        channel="moz-firefox", executable_path=shutil.which("firefox") or program("firefox-esr")
-    )

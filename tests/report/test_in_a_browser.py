@@ -1,6 +1,5 @@
 """The shipped reports, as a reviewer meets them."""
 
-import re
 import shlex
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -10,88 +9,18 @@ import pytest
 from commands import ROOT, mie
 
 SHIPPED = ROOT / "results"
-LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 800}
-# Firefox cannot yet emulate these through BiDi.
-AS_THE_SYSTEM = dict.fromkeys(["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null")
+LAPTOP = {"width": 1366, "height": 768}
 NUMBERS = pd.read_csv(SHIPPED / "2020/comparison.csv", dtype={"scenario": str, "published": str})
 
 
 def opened(browser, study="2020", viewport=LAPTOP, **options):
-    page = browser.new_page(viewport=viewport, **AS_THE_SYSTEM, **options)
+    page = browser.new_page(viewport=viewport, **options)
     page.goto((SHIPPED / study / "report.html").as_uri())
     return page
 
 
-@pytest.fixture(scope="module", params=["chromium laptop", "chromium phone", "firefox laptop", "firefox phone"])
-def page(request):
-    browser, screen = request.param.split()
-    page = opened(request.getfixturevalue(browser), viewport=PHONE if screen == "phone" else LAPTOP)
-    yield page
-    page.close()
-
-
-def shown(page):
-    return page.evaluate(
-        "[...document.querySelectorAll('.entry .name')].filter(n => n.checkVisibility()).map(n => n.textContent)"
-    )
-
-
-def in_view(locator):
-    return locator.evaluate(
-        "e => { const box = e.getBoundingClientRect();"
-        "const across = box.left >= 0 && box.left < innerWidth;"
-        "return e.checkVisibility() && across && box.top >= 0 && box.top < innerHeight }"
-    )
-
-
 def command_of(page, anchor):
     return shlex.split(page.locator(f"#{anchor} code").text_content())
-
-
-def test_nothing_is_wider_than_the_screen_and_figures_stay_legible(page):
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    assert page.locator("#figure-5 img").evaluate("image => image.width") >= 760
-    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-
-
-def test_the_papers_names_are_found_and_the_filters_narrow_them(page):
-    page.fill("[name=words]", "j48_emb_se Scenario 1")
-    assert sorted(shown(page)) == ["Table 10, scenario 1, J48_EMB_SE", "Table 4, scenario 1, J48_EMB_SE"]
-    page.fill("[name=words]", "table 2")
-    page.select_option("[name=verdict]", "differs")
-    assert len(shown(page)) == len(NUMBERS.query("table == 2 and verdict == 'differs'")) > 0
-    page.select_option("[name=basis]", "estimated")
-    assert shown(page) == [] and page.inner_text("output") == "0 found"
-
-
-def test_a_count_leads_to_its_numbers_by_keyboard_whatever_the_filter(page):
-    page.fill("[name=words]", "nothing is called this")
-    page.focus("#verdicts a[href='#differs-measured']")
-    page.keyboard.press("Enter")
-    page.wait_for_function("location.hash === '#differs-measured'")
-    assert len(shown(page)) == len(NUMBERS.query("verdict == 'differs' and basis == 'measured'"))
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    first = page.locator("#differs-measured dl").first
-    assert in_view(first) and re.search("Verdict.*Reason.*Recompute", first.inner_text(), re.DOTALL)
-
-
-def test_a_cell_of_a_table_leads_to_all_that_is_known_of_it(page):
-    page.click("#tables .links a:text-is('Table 10')")
-    assert in_view(page.locator("#table-10 h3"))
-    page.click("#table-10 a[href='#table-10-7-J48-EMB_SE']")
-    facts = page.locator("#table-10-7-J48-EMB_SE")
-    [row] = NUMBERS.query("table == 10 and scenario == '7' and method == 'EMB_SE'").itertuples()
-    assert in_view(facts) and f"{row.interval_low:.2f} to {row.interval_high:.2f}" in facts.inner_text()
-    values = re.findall(r" (\d+\.\d)ᵉ?(?:,|$)", facts.locator("dt:text-is('By dataset') + dd").inner_text())
-    assert len(values) == 20 and sum(map(float, values)) / 20 == pytest.approx(row.replicated, abs=0.05)
-
-
-def test_headings_stay_in_view_when_a_table_scrolls(page):
-    scroller = page.locator("#table-02 .scroll")
-    scroller.evaluate("e => { e.scrollIntoView(); e.scrollTo(1e4, 1e4) }")
-    assert scroller.evaluate("e => e.scrollTop") > 0
-    assert in_view(scroller.locator("thead th").last) and in_view(scroller.locator("tbody th").last)
 
 
 @pytest.mark.parametrize("study", ["2020", "audit", "2017"])

@@ -65,7 +65,9 @@ def _support(samples: Sequence[Sample], scenarios: int, wanted: int, papers: int
     return Support(min((sample.datasets for sample in samples), key=len), shortfalls, papers, tuple(estimated))
 
 
-def _significant(hits: Integers, scenarios: int, expected: HowOften, evidence: str, support: Support) -> Observation:
+def _significant(
+    hits: Floats | Integers, scenarios: int, expected: HowOften, evidence: str, support: Support
+) -> Observation:
     """`hits` has a column for each method. `scenarios` counts those that the claim is about, run or not."""
     holds = np.all(
         {
