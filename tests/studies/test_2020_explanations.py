@@ -6,8 +6,9 @@ import pytest
 from mie_replica.bridges import weka
 from mie_replica.data.table import Column, Table
 from mie_replica.methods.learners import LEARNERS
+from mie_replica.studies.mie2020.causes import explanation
 from mie_replica.studies.mie2020.datasets import DATASETS
-from mie_replica.studies.mie2020.published import COMPLETE_TABLE, Key, explanation, published
+from mie_replica.studies.mie2020.published import COMPLETE_TABLE, Key, published
 
 
 def accuracy(learner, train, test):
