@@ -9,7 +9,7 @@ from scipy import stats
 from mie_replica.stats.paired import Paired
 from mie_replica.studies.audit import controls as c
 from mie_replica.studies.audit.findings import comparison_sheet, findings
-from mie_replica.studies.audit.sentences import opening
+from mie_replica.studies.audit.sentences import answer, opening
 
 GRID = pd.DataFrame(row.known for row in plan("audit", learners="NB,RF").rows if row.sheet == "results")
 STACKED, MULTIPLE = GRID.method.str.endswith("_SE"), GRID.method.str.match("MICE|EMB")
@@ -20,6 +20,10 @@ def scores(*effects, noise=0.0):
     level = 50 + 3 * GRID.groupby(["dataset", "learner"]).ngroup() / 2
     accuracy = level + sum(effects) + noise * np.random.default_rng(0).normal(size=len(GRID))
     return GRID.assign(accuracy=accuracy, status="ok")
+
+
+def in_words(planted):
+    return " ".join(answer(findings(planted), c.IMPUTATION))
 
 
 def test_each_contrast_finds_its_own_planted_effect_and_no_other():
@@ -89,15 +93,23 @@ def test_a_failure_drops_its_pair_and_further_repeats_do_not_outweigh_a_scenario
     ],
 )
 def test_the_sentences_follow_the_results_whichever_way_they_fall(stack, imputation, said, unsaid):
-    text = " ".join(opening(findings(scores(stack * STACKED, imputation * MULTIPLE, noise=0.01))))
+    text = in_words(scores(stack * STACKED, imputation * MULTIPLE, noise=0.01))
     assert [words for words in said if words not in text] == []
     assert unsaid not in text
 
 
+@pytest.mark.parametrize(
+    ("stack", "imputation", "cause"),
+    [(6, 2, "gain to stacking"), (1, 5, "gain to multiple imputation"), (-3, 0, "no clear gain")],
+)
+def test_the_opening_names_the_planted_cause(stack, imputation, cause):
+    assert cause in opening(findings(scores(stack * STACKED, imputation * MULTIPLE, noise=0.01)))[0]
+
+
 def test_no_share_is_given_of_gains_that_rest_on_different_tables():
     planted = scores(6 * STACKED, 2 * MULTIPLE, 3 * (STACKED & (GRID.dataset == "ecoli")), noise=0.01)
-    assert "of the gain" in " ".join(opening(findings(planted)))
-    assert "of the gain" not in " ".join(opening(findings(planted[~MULTIPLE | (GRID.dataset != "ecoli")])))
+    assert "of the gain" in in_words(planted)
+    assert "of the gain" not in in_words(planted[~MULTIPLE | (GRID.dataset != "ecoli")])
 
 
 def test_one_table_gets_no_interval_and_no_verdict():

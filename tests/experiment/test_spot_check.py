@@ -34,7 +34,7 @@ PART = (
 
 
 def test_an_honest_run_says_what_was_checked(tmp_path):
-    assert "gave the same as our faster paths on" in " ".join(mie("replicate", *PART, "--out", tmp_path).stdout.split())
+    assert "plain calls gave the same results in" in " ".join(mie("replicate", *PART, "--out", tmp_path).stdout.split())
     [run] = json.loads((tmp_path / "record.json").read_text())["runs"]
     assert run["spot_check"]["tasks"]["SMO"] >= 1
 

@@ -103,6 +103,8 @@ def answer(found: Found, question: str) -> list[str]:
 
 def cause(whole: Paired, on_si: Paired, by_imputation: Paired) -> str:
     """Where the gain comes from, in one sentence that the 2020 report repeats."""
+    if whole.interval is None:
+        return "has too few datasets to say where any gain comes from"
     if not (whole.clear and whole.value > 0):
         return "shows no clear gain to explain"
     if on_si.clear and on_si.value > whole.value / 2:
