@@ -66,7 +66,7 @@ def test_mice_runs_through_a_link_beside_a_latin_1_variable_and_with_warnings_as
     monkeypatch.setenv("FAVOURITE", LATIN_1)
     monkeypatch.setenv("PYTHONWARNINGS", "error")
     with Process() as process:
-        assert process.call(examine, "mice")[1] == "filled 10 of 10 gaps"
+        assert process.call(examine, "mice")[1] == "filled 10 of 10 missing values"
 
 
 def test_a_toolchain_that_was_moved_gets_one_line(tmp_path):

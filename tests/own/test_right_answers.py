@@ -128,8 +128,8 @@ def test_a_stacks_gain_is_not_credited_to_imputation(seed, workers):
     choices = {"methods": "MICE_SE", "learners": "NB", "settings": ["m=1"]}
     scores = compare(cross_validated(read_table(frame, target="y").table, workers, **choices), ACCURACY, CONTROLS)
     said = " ".join(answer(ACCURACY, scores))
-    assert "by itself, on simple imputation: a gain with the same learner for SI_SE with NB" in said
-    assert "otherwise than by simple imputation: no gain is shown" in said
+    assert "by itself, on those means? Yes, against the same learner: SI_SE with NB" in said
+    assert "beat filling in means (SI)? No gain is shown" in said
 
 
 @pytest.mark.parametrize("step", [1, 0.5])

@@ -158,7 +158,7 @@ def test_a_users_table_and_the_leak_are_labelled(run):
     assert set(zip(results.dataset, results.origin, strict=True)) == {("file =odd <b>", tables.UNKNOWN)}
     assert set(results[results.caveat == LEAK].method) == {"MF", "HD", "MILR", "MIEM"}
     assert "file =odd &lt;b&gt; (not known to be one" in page
-    assert "use --protocol sound" in " ".join(printed.split())
+    assert "--protocol sound gives those" in " ".join(printed.split())
     assert "Run N cuts its folds" in json.loads((home / "out/record.json").read_text())["seeds"]
 
 

@@ -46,7 +46,7 @@ def test_table_2_is_reproduced_on_the_15_smaller_datasets(request, bundled, tmp_
     }
 
 
-def test_a_run_gives_every_method_and_learner_and_shows_table_2(small_run):
+def test_a_run_gives_every_method_and_learner_and_table_2(small_run):
     folder, done = small_run
     results, imputations = (pd.read_csv(folder / f"{name}.csv") for name in ("results", "imputations"))
     assert set(results.status) == set(imputations.status) == {"ok"}
@@ -54,8 +54,8 @@ def test_a_run_gives_every_method_and_learner_and_shows_table_2(small_run):
     assert len(imputations) == imputations.seed.nunique() == 2 * 12
     assert (imputations.dissimilarity > 0).all()
     assert imputations.query("imputer == 'MICE'").groupby("dataset").dissimilarity.nunique().min() > 1
-    assert "Table 2" in done.stdout
-    assert "82.14" in done.stdout
+    assert "10 exact" in done.stdout and len(done.stdout.splitlines()) < 15
+    assert "82.14" in (folder / "tables/table-02.csv").read_text()
     assert json.loads((folder / "record.json").read_text())["versions"]["Weka"] == "3.9.3"
 
 

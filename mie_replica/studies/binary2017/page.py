@@ -87,6 +87,7 @@ def build(results: Results) -> Report:
     topics = check_claims(analysis)
     by_dataset: list[Part] = [_datasets(analysis), *notes.unmoved(analysis)]
     by_dataset += [_accuracies(analysis, name) for name in analysis.origins]
+    size = f"This rests on {counted(len(analysis.origins), 'dataset')}, not on the paper's {DATASETS}."
     return Report(
         title="Imputation for binary data: do the claims hold?",
         subtitle="A replication of S. Ghorbani and M. C. Desmarais, Applied Artificial Intelligence 31(1) (2017)",
@@ -103,6 +104,6 @@ def build(results: Results) -> Report:
             terms.glossary(GLOSSARY),
             provenance.provenance_section(results, *calls(DEFINITIONS.values(), LEARNERS)),
         ],
-        closing=Text(f"This rests on {counted(len(analysis.origins), 'dataset')}, not on the paper's {DATASETS}."),
+        closing=Text(" ".join([size, *notes.protocol_note(analysis)])),
         of_a_paper=True,
     )
