@@ -91,10 +91,10 @@ def main(folders):
             "Error by cut, on the same cells",
             pd.DataFrame({name: sizes(trial_errors(each)) for name, each in both.items()}),
         )
-    show(
-        "Error by dataset",
-        root_mean_square(errors[~errors.own_anchor].assign(name=errors.dataset), ["name", "family"]).unstack(),
-    )
+    named = errors[~errors.own_anchor].assign(name=errors.dataset)
+    show("Error by dataset", root_mean_square(named, ["name", "family"], noisy_rows=0).unstack())
+    by_noise = {rows: root_mean_square(named, ["name"], rows) for rows in (0, 125, 500, 2000)}
+    show("By the test rows that double its variance, the spread of its logarithm", np.log(pd.DataFrame(by_noise)).std())
     show(
         "Mean error on the large datasets",
         errors[~errors.own_anchor & errors.dataset.isin(LARGE)].groupby("family").error.mean(),

@@ -14,6 +14,7 @@ from mie_replica.stats.intervals import t_quantile
 from mie_replica.stats.redraws import REDRAWS
 from mie_replica.stats.samples import Errors
 from mie_replica.studies.mie2020.cuts import COPY_OF
+from mie_replica.studies.mie2020.datasets import DATASETS
 from mie_replica.studies.mie2020.grid import COMPLETE, LEARNERS, METHODS, SCENARIOS, STACKED
 from mie_replica.studies.mie2020.scaling import HEAVY_SCENARIOS, SLOPE, estimate
 
@@ -28,6 +29,9 @@ FAMILIES = (
 )
 # Errors of one kind share a size.
 KIND = ["family", "own_anchor", "heavy", "tree"]
+NOISY_TEST_ROWS = 500
+"""A test set of this size doubles an error's variance, by its own noise."""
+TEST_ROWS = {name: own.rows * (1 - own.split.share(own.rows)) for name, own in DATASETS.items()}
 
 
 def with_kinds(cells: pd.DataFrame) -> pd.DataFrame:
@@ -52,10 +56,15 @@ def trial_errors(known: pd.DataFrame, slope: float = SLOPE) -> pd.DataFrame:
     return with_kinds(errors.groupby([*AXES, "own_anchor"], as_index=False)[["error"]].mean())
 
 
-def root_mean_square(errors: pd.DataFrame, by: Sequence[str]) -> pd.Series[float]:
-    """Each dataset weighs the same."""
-    squares = errors.assign(square=errors["error"] ** 2).groupby([*by, "dataset"])["square"].mean()
-    return squares.groupby(list(by)).mean() ** 0.5
+def widening(cells: pd.DataFrame, noisy_rows: int = NOISY_TEST_ROWS) -> Floats:
+    """How many times larger each cell's error is for its dataset's few test rows."""
+    return np.sqrt(1 + noisy_rows / cells["dataset"].map(TEST_ROWS).to_numpy(dtype=np.float64))
+
+
+def root_mean_square(errors: pd.DataFrame, by: Sequence[str], noisy_rows: int = NOISY_TEST_ROWS) -> pd.Series[float]:
+    """As on a dataset with very many test rows. Each dataset weighs the same."""
+    squares = errors.assign(square=(errors["error"] / widening(errors, noisy_rows)) ** 2)
+    return squares.groupby([*by, "dataset"])["square"].mean().groupby(list(by)).mean() ** 0.5
 
 
 class Calibration:
@@ -66,7 +75,7 @@ class Calibration:
 
     def size_of(self, cells: pd.DataFrame) -> Floats:
         """The standard deviation of each cell's error."""
-        return np.asarray(self.sizes.loc[pd.MultiIndex.from_frame(with_kinds(cells)[KIND])])
+        return widening(cells) * np.asarray(self.sizes.loc[pd.MultiIndex.from_frame(with_kinds(cells)[KIND])])
 
     @cached_property
     def correlations(self) -> list[Floats]:

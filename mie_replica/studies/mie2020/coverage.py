@@ -81,7 +81,8 @@ def estimates(analysis: Analysis2020) -> list[Part]:
         rows.append(cells(family, anchors[bool(own)], *counts, fixed(sizes[family, own]), share))
     columns = ["Methods", "Anchor", "Datasets", "Cases", "Error", "% covered"]
     note = (
-        "The error is the root mean square on one dataset, in points; a dataset is a twentieth of a published mean. "
+        "The error is the root mean square, in points, on one dataset with many test rows; it is taken to be larger "
+        "where they are few. A dataset is a twentieth of a published mean. "
         "A case is covered if its error is inside the 95% interval that the other datasets give."
     )
     return [how, ReportTable("How far an estimate errs", columns, rows, "estimates", [note], words=(0, 1))]
