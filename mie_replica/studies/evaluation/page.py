@@ -117,7 +117,7 @@ def table_section(table: Mapping[str, Any]) -> Section:
 
 
 def for_terminal(others: Sequence[Bullets], measure: Yardstick, scores: pd.DataFrame) -> Group:
-    parts: list[RenderableType] = [Text(" ".join(answer.points)) for answer in others]
+    parts: list[RenderableType] = [Text(f"\n{other.title}: {' '.join(other.points)}") for other in others]
     for scenario in scores["scenario"].unique():
         table = score_table(measure, scenario, scores[scores["scenario"] == scenario])
         title = table.title + (f", scenario {scenario}" if scenario else "")

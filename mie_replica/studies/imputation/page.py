@@ -62,7 +62,7 @@ def build(name: str, imputed: Imputation, notes: Sequence[str]) -> Report:
         title=f"What was filled in {name}",
         subtitle=f"{copies} completed {'copy' if copies == 1 else 'copies'}, by {imputer}",
         answer=[
-            f"The dataset has {counted(int(features.gaps.sum()), 'missing value')} in {counted(len(features), 'row')}."
+            f"The dataset has {counted(len(features), 'row')} and {counted(int(features.gaps.sum()), 'missing value')}."
         ],
         rests_on=[imputed.purpose()],
         sections=[
