@@ -1,6 +1,20 @@
 """What we know of why a published number is not ours. Each is shown as a note, and changes no verdict."""
 
+from mie_replica.studies.mie2020.grid import STACKED
 from mie_replica.studies.mie2020.published import ACCURACY_TABLES, COMPLETE_TABLE, Key
+
+_CHANCE = "Chance alone puts about 1 number in 20 outside its interval."
+_RANKS = "Ranks and their tests move with any method's accuracy, such as that of the stacks or of MICE_Hom."
+_STACKS = (
+    "In our shipped results the stacks lie above the paper's, most where much is missing. Ruled out: five equal "
+    "copies, which cost a stack little; and the splits or the missing values, since MD, SI and RFI agree. Our "
+    "estimates of stacks are not too high where we could check them, on one of the five large datasets."
+)
+_MICE_VOTE = (
+    "In our shipped results this vote lies above the paper's. Five equal copies would lower the same learners' "
+    "accuracy, but we cannot tell whether the authors had them. Ruled out: how the vote is counted or "
+    "estimated, since EMB_Hom shares both and is not too high."
+)
 
 
 def inference(key: Key) -> str:
@@ -24,7 +38,11 @@ def explanation(key: Key) -> str:
 
 
 def ruled_out(key: Key) -> str:
-    """For a difference that has no explanation."""
+    """For a difference that has no explanation. docs/results.md has the evidence."""
     if key.table == COMPLETE_TABLE:
         return "Ruled out: chance, since this learner draws no random numbers."
-    return "Chance alone puts about 1 number in 20 outside its interval."
+    if key.table not in ACCURACY_TABLES.values():
+        return _RANKS
+    if key.method in STACKED:
+        return _STACKS
+    return _MICE_VOTE if key.method == "MICE_Hom" and key.learner in ("J48", "PART", "RF") else _CHANCE
