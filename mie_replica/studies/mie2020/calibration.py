@@ -58,7 +58,7 @@ def trial_errors(known: pd.DataFrame, slope: float = SLOPE) -> pd.DataFrame:
 
 def widening(cells: pd.DataFrame, noisy_rows: int = NOISY_TEST_ROWS) -> Floats:
     """How many times larger each cell's error is for its dataset's few test rows."""
-    return np.sqrt(1 + noisy_rows / cells["dataset"].map(TEST_ROWS).to_numpy(dtype=np.float64))
+    return np.asarray(np.sqrt(1 + noisy_rows / cells["dataset"].map(TEST_ROWS)))
 
 
 def root_mean_square(errors: pd.DataFrame, by: Sequence[str], noisy_rows: int = NOISY_TEST_ROWS) -> pd.Series[float]:
@@ -75,7 +75,7 @@ class Calibration:
 
     def size_of(self, cells: pd.DataFrame) -> Floats:
         """The standard deviation of each cell's error."""
-        return widening(cells) * np.asarray(self.sizes.loc[pd.MultiIndex.from_frame(with_kinds(cells)[KIND])])
+        return np.asarray(widening(cells) * self.sizes.loc[pd.MultiIndex.from_frame(with_kinds(cells)[KIND])])
 
     @cached_property
     def correlations(self) -> list[Floats]:
