@@ -91,6 +91,7 @@ def main(folders):
             "Error by cut, on the same cells",
             pd.DataFrame({name: sizes(trial_errors(each)) for name, each in both.items()}),
         )
+    show("Error, by whether the anchor is the method's own", root_mean_square(errors, ["family", "own_anchor"]))
     named = errors[~errors.own_anchor].assign(name=errors.dataset)
     show("Error by dataset", root_mean_square(named, ["name", "family"], noisy_rows=0).unstack())
     by_noise = {rows: root_mean_square(named, ["name"], rows) for rows in (0, 125, 500, 2000)}
@@ -114,6 +115,8 @@ def main(folders):
         f"Percent covered, leaving each dataset out ({inside.mean():.1%} of all {len(inside):,} accuracies)",
         pd.DataFrame(table),
     )
+    ensembles = inside[errors.dataset.isin(LARGE) & (errors.family != "one model")]
+    print(f"\nEnsembles on the large datasets covered: {ensembles.mean():.1%} of {len(ensembles)}")
     print(f"\nSums covered: all datasets {sum_coverage(errors, COPY_OF)}, the large {sum_coverage(errors, LARGE)}")
 
 
