@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from commands import mie
+from commands import flowing, mie
 from own_tables import ORDINARY, as_file, patients
 from sklearn import metrics
 
@@ -45,7 +45,7 @@ def test_a_test_set_is_scored_as_a_model_would_predict_it_and_a_rare_class_leads
     frame = frame[(frame["outcome"] == "well") | (frame.index % 6 == 0)]
     train, test = as_file(frame[:150], tmp_path), as_file(frame[150:], tmp_path, "test")
     choices = ("--target", "outcome", "--methods", "SI", "--learners", "NB", "--jobs", 1)
-    printed = " ".join(mie("evaluate", train, *choices, "--test", test, "--out", tmp_path / "out").stdout.split())
+    printed = flowing(mie("evaluate", train, *choices, "--test", test, "--out", tmp_path / "out").stdout)
     assert printed.index("AUC is highest") < printed.index("rows of class") < printed.index("Accuracy is highest")
     assert "Confusion matrix of SI with NB" in (tmp_path / "out" / "report.html").read_text()
     assert "All are identical" in mie("verify", tmp_path / "out").stdout
