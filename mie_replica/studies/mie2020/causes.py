@@ -7,8 +7,8 @@ _CHANCE = "Chance alone puts about 1 number in 20 outside its interval."
 _RANKS = "Ranks and their tests move with any method's accuracy, such as that of the stacks or of MICE_Hom."
 _STACKS = (
     "In our shipped results the stacks lie above the paper's, most where much is missing. Ruled out: five equal "
-    "copies, which cost a stack little; and the splits or the missing values, since MD, SI and RFI agree. Our "
-    "estimates of stacks are not too high where we could check them, on one of the five large datasets."
+    "copies, which cost a stack little; and the splits or the missing values, since MD, SI and RFI agree. On the "
+    "one large dataset where we could check them, our estimates are within 2 points, but 3 to 4 too high with PART."
 )
 _MICE_VOTE = (
     "In our shipped results this vote lies above the paper's. Five equal copies would lower the same learners' "
